@@ -1,0 +1,65 @@
+// Package models says what a predictor of lncRNA-disease associations is. The packages below it hold the
+// data, the predictors and the means to judge them.
+package models
+
+import (
+	"context"
+
+	"github.com/lncast/lncast/kernels"
+	"github.com/lncast/lncast/models/dataset"
+	"github.com/lncast/lncast/tensor"
+)
+
+// Model is a method with its settings.
+type Model interface {
+	// Name is the word that selects the model on the command line.
+	Name() string
+	// Settings lists what can be changed, bound to this model's fields.
+	Settings() []Setting
+	// Fit learns from data and from nothing else. It does not change the model, so folds may share one.
+	Fit(ctx context.Context, data *dataset.Dataset, run Run) (Trained, error)
+}
+
+// Trained is what a model has learned. It is safe for concurrent use.
+type Trained interface {
+	// Score returns lncRNAs x diseases scores for the given nodes of the training data; nil means all.
+	// Higher is likelier. A pair's score does not depend on which others are asked for.
+	Score(ctx context.Context, run Run, lncRNAs, diseases []int) (*tensor.Dense, error)
+}
+
+// TwoStage is a model that learns embeddings and then a classifier on them.
+type TwoStage interface {
+	Model
+	// Embed runs the first stage on data, and returns a model whose Fit runs only the second.
+	Embed(ctx context.Context, data *dataset.Dataset, run Run) (Model, error)
+}
+
+// SequenceScorer is a trained model that takes an lncRNA's sequence into account.
+type SequenceScorer interface {
+	Trained
+	// K is the length of the k-mers that it reads, or 0 if it was trained without sequences.
+	K() int
+	// ScoreNew scores every disease for lncRNAs of which only the k-mer frequencies, one row each, are known.
+	ScoreNew(ctx context.Context, run Run, frequencies *tensor.Dense) (*tensor.Dense, error)
+	// ScoreVariants scores every disease for one lncRNA of the training data, which keeps its links,
+	// with each row of frequencies in turn in place of its own.
+	ScoreVariants(ctx context.Context, run Run, lncRNA int, frequencies *tensor.Dense) (*tensor.Dense, error)
+}
+
+// Run says how a computation is carried out. The zero value uses one thread and reports nothing.
+type Run struct {
+	// Seed decides every random choice.
+	Seed uint64
+	// Pool does the parallel work. Its size never changes a result.
+	Pool *kernels.Pool
+	// Progress, if set, is told that done of a stage's total units are finished.
+	// Folds that run side by side call it concurrently.
+	Progress func(stage string, done, total int)
+}
+
+// Report passes progress on, if anyone listens.
+func (r Run) Report(stage string, done, total int) {
+	if r.Progress != nil {
+		r.Progress(stage, done, total)
+	}
+}
