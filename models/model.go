@@ -18,6 +18,9 @@ type Model interface {
 	Settings() []Setting
 	// Fit learns from data and from nothing else. It does not change the model, so folds may share one.
 	Fit(ctx context.Context, data *dataset.Dataset, run Run) (Trained, error)
+	// Restore rebuilds what Fit returned for the same data and settings from its State, without training.
+	// The state may come from a file: whatever does not fit is an error, here and not a panic in Score.
+	Restore(data *dataset.Dataset, state State) (Trained, error)
 }
 
 // Trained is what a model has learned. It is safe for concurrent use.
@@ -25,6 +28,8 @@ type Trained interface {
 	// Score returns lncRNAs x diseases scores for the given nodes of the training data; nil means all.
 	// Higher is likelier. A pair's score does not depend on which others are asked for.
 	Score(ctx context.Context, run Run, lncRNAs, diseases []int) (*tensor.Dense, error)
+	// State returns all that [Model.Restore] needs to give the same scores, bit for bit.
+	State() State
 }
 
 // TwoStage is a model that learns embeddings and then a classifier on them.
