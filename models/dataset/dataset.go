@@ -1,7 +1,11 @@
 // Package dataset holds what is known about lncRNAs and diseases: the input of every model.
 package dataset
 
-import "github.com/lncast/lncast/tensor"
+import (
+	"slices"
+
+	"github.com/lncast/lncast/tensor"
+)
 
 // Dataset is a set of known associations with its side information. Nothing changes it once it is built.
 type Dataset struct {
@@ -24,6 +28,23 @@ type Dataset struct {
 	// Sequences has, for each lncRNA, its transcripts in upper-case DNA letters, or is nil.
 	// An lncRNA may have none.
 	Sequences [][]string
+
+	// Evidence has an element for each known pair, in the order of Associations.Entries, or is nil.
+	Evidence []Evidence
+
+	// LncRNAAliases and DiseaseAliases lead from a node's other names and identifiers, folded, to the node.
+	LncRNAAliases, DiseaseAliases map[string]int
+
+	// DiseaseTitles has a readable name for each disease that goes by an identifier, and "" for the others, or is nil.
+	DiseaseTitles []string
+}
+
+// Evidence is what the sources say about one known pair.
+type Evidence struct {
+	// PubMed has the IDs of the papers that report the pair, in rising order.
+	PubMed []int
+	// Year is that of the earliest report, or 0 if none is dated.
+	Year int
 }
 
 // Hierarchy is the part of an ontology that holds the diseases and all their ancestors. It has no cycle.
@@ -39,5 +60,41 @@ type Hierarchy struct {
 func (d *Dataset) WithAssociations(known *tensor.CSR) *Dataset {
 	other := *d
 	other.Associations = known
+	if d.Evidence != nil {
+		other.Evidence = make([]Evidence, 0, known.Count())
+		for pair := range known.Entries() {
+			other.Evidence = append(other.Evidence, d.EvidenceFor(pair.Row, pair.Col))
+		}
+	}
 	return &other
+}
+
+// EvidenceFor returns the evidence of a pair, which is empty if the pair is not known.
+func (d *Dataset) EvidenceFor(lncRNA, disease int) Evidence {
+	place, known := slices.BinarySearch(d.Associations.Row(lncRNA), int32(disease))
+	if !known || d.Evidence == nil {
+		return Evidence{}
+	}
+	return d.Evidence[int(d.Associations.Offsets[lncRNA])+place]
+}
+
+// DiseaseTitle returns the readable name of a disease that goes by an identifier, or "".
+func (d *Dataset) DiseaseTitle(disease int) string {
+	if d.DiseaseTitles == nil {
+		return ""
+	}
+	return d.DiseaseTitles[disease]
+}
+
+// Ancestors returns every term above the given one, each once, nearest first.
+func (h *Hierarchy) Ancestors(term int) []int {
+	found, seen := []int{term}, map[int]bool{term: true}
+	for i := 0; i < len(found); i++ {
+		for _, parent := range h.Parents[found[i]] {
+			if !seen[parent] {
+				found, seen[parent] = append(found, parent), true
+			}
+		}
+	}
+	return found[1:]
 }
