@@ -23,11 +23,16 @@ type Model interface {
 	Restore(data *dataset.Dataset, state State) (Trained, error)
 }
 
-// Trained is what a model has learned. It is safe for concurrent use.
-type Trained interface {
+// Scorer gives pairs their scores. It is safe for concurrent use.
+type Scorer interface {
 	// Score returns lncRNAs x diseases scores for the given nodes of the training data; nil means all.
 	// Higher is likelier. A pair's score does not depend on which others are asked for.
 	Score(ctx context.Context, run Run, lncRNAs, diseases []int) (*tensor.Dense, error)
+}
+
+// Trained is what a model has learned.
+type Trained interface {
+	Scorer
 	// State returns all that [Model.Restore] needs to give the same scores, bit for bit.
 	State() State
 }

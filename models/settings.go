@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -44,7 +45,11 @@ func Bool(name string, field *bool, help string) Setting {
 
 // Choice binds one of several lower-case words.
 func Choice[T ~string](name string, field *T, choices []T, help string) Setting {
-	return bind(name, help, fmt.Sprintf("one of %v", choices), field, func(text string) (T, bool) {
+	words := make([]string, len(choices))
+	for i, choice := range choices {
+		words[i] = string(choice)
+	}
+	return bind(name, help, "one of "+strings.Join(words, ", "), field, func(text string) (T, bool) {
 		return T(text), slices.Contains(choices, T(text))
 	})
 }
@@ -68,6 +73,40 @@ func (s Setting) Set(text string) error {
 		return fmt.Errorf("setting %s: %q is not %s", s.Name, text, s.Allowed)
 	}
 	return nil
+}
+
+// FindSetting returns the model's setting of that name, in any letter case.
+func FindSetting(model Model, name string) (Setting, bool) {
+	for _, s := range model.Settings() {
+		if strings.EqualFold(s.Name, name) {
+			return s, true
+		}
+	}
+	return Setting{}, false
+}
+
+// Configure sets a setting in each of the models that has it. It is an error if none has.
+func Configure(name, value string, models ...Model) error {
+	var offered []string
+	for _, model := range models {
+		if s, found := FindSetting(model, name); !found {
+			offered = append(offered, model.Name()+" has "+settingNames(model))
+		} else if err := s.Set(value); err != nil {
+			return fmt.Errorf("%s: %w", model.Name(), err)
+		}
+	}
+	if len(offered) == len(models) {
+		return fmt.Errorf("unknown setting %q: %s", name, strings.Join(offered, "; "))
+	}
+	return nil
+}
+
+func settingNames(model Model) string {
+	var names []string
+	for _, s := range model.Settings() {
+		names = append(names, s.Name)
+	}
+	return cmp.Or(strings.Join(names, ", "), "none")
 }
 
 // Validate reports each of the model's fields that holds a value which its setting does not allow.
