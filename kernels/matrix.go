@@ -88,4 +88,23 @@ func (m *Matrix) reject(what string, rows, cols int) {
 		what, m.Rows, m.Cols, m.Stride, len(m.Data), rows, cols))
 }
 
+// requireRange panics unless [from, to) lies within n items and starts at a multiple of unit.
+func requireRange(what string, from, to, n, unit int) {
+	if from < 0 || from > to || to > n || from%unit != 0 {
+		panic(fmt.Sprintf("kernels: %s [%d, %d) of %d, in units of %d", what, from, to, n, unit))
+	}
+}
+
+// flatten views matrices that have one shape and no gaps as one long row, so that short rows fill vectors.
+func flatten(matrices ...*Matrix) {
+	for _, m := range matrices {
+		if m.Stride != m.Cols {
+			return
+		}
+	}
+	for _, m := range matrices {
+		m.Rows, m.Cols = 1, m.Rows*m.Cols
+	}
+}
+
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

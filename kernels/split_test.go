@@ -1,0 +1,56 @@
+package kernels
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestScoreSplits(t *testing.T) {
+	onEachSet(t, func(t *trial) {
+		for _, classSizes := range [][]int32{{1}, {1, 1}, {0, 3}, {17, 0, 40}, {5, 6, 7, 8}} {
+			const rows, features = 30, 9
+			table := t.strided(rows, features, features)
+			for i := range rows {
+				table.Row(i)[0] = 1 // a constant feature
+			}
+			var samples []Sample
+			var classes []int
+			for class, size := range classSizes {
+				for range size {
+					samples = append(samples, Sample{t.random.Int32N(rows) * features, t.random.Int32N(rows) * features})
+					classes = append(classes, class)
+				}
+			}
+			var splits Splits
+			for lane := range SplitLanes {
+				splits.Offset[lane], splits.Part[lane], splits.Position[lane] = int32(lane%features), -t.random.Int32N(2), t.random.Float32()
+			}
+			values := t.strided(len(samples), SplitLanes, SplitLanes)
+			t.ScoreSplits(&splits, table.Data, samples, classSizes, values.Data)
+			t.checkGuards()
+
+			for lane := range SplitLanes {
+				var column []float32
+				var counts [2][4]float64
+				var sizes [2]float64
+				for i, sample := range samples {
+					column = append(column, table.Data[sample[-splits.Part[lane]]+splits.Offset[lane]])
+					require.Equal(t, column[i], values.Row(i)[lane])
+					side := countAboveGo(column[i:], splits.Threshold[lane])
+					counts[side][classes[i]]++
+					sizes[side]++
+				}
+				low, high := float64(slices.Min(column)), float64(slices.Max(column))
+				require.InDelta(t, low+float64(splits.Position[lane])*(high-low), splits.Threshold[lane], 1e-6)
+				require.EqualValues(t, sizes[0], splits.Left[lane])
+				purity := 0.0
+				if low < high {
+					purity = sum(8, func(k int) float64 { return counts[k/4][k%4] * counts[k/4][k%4] / sizes[k/4] })
+				}
+				require.InDelta(t, purity, splits.Purity[lane], 1e-4)
+			}
+		}
+	})
+}
