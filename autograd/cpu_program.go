@@ -1,0 +1,167 @@
+package autograd
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/lncast/lncast/kernels"
+)
+
+// The size of tiles. It never changes a result.
+const (
+	leastTile   = 1 << 18 // in cost: less is not worth handing to another thread
+	usualTile   = 1 << 22 // in cost: more leaves threads waiting at the end of a phase
+	leastRows   = 24      // below this, a product spends its time fetching its right operand
+	rowUnit     = 6       // the height of the usual register tile
+	scratchSize = 1 << 16 // values; more would push the weights out of the second-level cache
+)
+
+type cpuProgram struct {
+	backend *cpu
+	phases  []phase
+	threads []*thread
+}
+
+type phase struct {
+	tasks []task
+	do    func(worker, task int)
+}
+
+// task is one tile of a stage.
+type task struct {
+	calls    []boundCall
+	from, to int
+	cost     int
+	home     int // the thread that should usually run it
+}
+
+type boundCall struct {
+	in, out []operand
+	run     func(*tile)
+}
+
+// thread is the memory that one worker uses.
+type thread struct {
+	tile    tile
+	scratch []float32
+	_       [64]byte
+}
+
+func (c *cpu) newProgram(calls []*call, kept []*Value) *cpuProgram {
+	stages := schedule(calls)
+	shared, local := lifetimes(stages, kept)
+	operands := map[*Value]operand{}
+	for _, v := range kept {
+		operands[v] = operand{matrix: c.kept[v]}
+	}
+	arena := kernels.Aligned(place(shared, math.MaxInt))
+	for _, b := range shared {
+		operands[b.value] = b.operand(arena)
+	}
+
+	p := &cpuProgram{backend: c}
+	threads, scratch, mostOperands := c.pool.Threads(), 0, 0
+	for _, s := range stages {
+		tasks := s.cut(threads, place(local[s], leastRows)/leastRows)
+		tallest := slices.MaxFunc(tasks, func(a, b task) int { return (a.to - a.from) - (b.to - b.from) })
+		scratch = max(scratch, place(local[s], tallest.to-tallest.from))
+		for _, b := range local[s] {
+			operands[b.value] = b.operand(nil)
+		}
+		var bound []boundCall
+		for _, k := range s.calls {
+			bound, mostOperands = append(bound, k.bind(operands)), max(mostOperands, len(k.in), len(k.out))
+		}
+		for len(p.phases) <= s.phase {
+			p.phases = append(p.phases, phase{})
+		}
+		for _, t := range tasks {
+			t.calls = bound
+			p.phases[s.phase].tasks = append(p.phases[s.phase].tasks, t)
+		}
+	}
+
+	for range threads {
+		// The spare room keeps two threads' matrices off one cache line.
+		in, out := make([]kernels.Matrix, mostOperands+2), make([]kernels.Matrix, mostOperands+2)
+		p.threads = append(p.threads, &thread{tile: tile{in: in, out: out}, scratch: kernels.Aligned(scratch)})
+	}
+	for i := range p.phases {
+		tasks := p.phases[i].tasks
+		// A thread meets the same rows in every phase, and leaves its smallest tasks for others to take.
+		slices.SortStableFunc(tasks, func(a, b task) int { return cmp.Or(a.home-b.home, b.cost-a.cost) })
+		p.phases[i].do = func(worker, task int) { p.threads[worker].run(&tasks[task]) }
+	}
+	return p
+}
+
+// cut divides a stage into tiles, given the scratch memory that a row needs.
+func (s *stage) cut(threads, scratchPerRow int) []task {
+	units, unit, least, cost := s.calls[0].units, rowUnit, leastRows, 0
+	if s.calls[0].byColumns {
+		unit, least = 1, 1
+	}
+	for _, k := range s.calls {
+		cost += k.cost * units
+	}
+	count := min(max(cost/usualTile, units*scratchPerRow/scratchSize+1), units/least)
+	if threads > 1 {
+		count = min((count+threads-1)/threads*threads, cost/leastTile)
+		count = max(count, min(threads, cost/leastTile))
+	}
+	groups := (units + unit - 1) / unit
+	count = max(1, min(count, groups))
+	tasks := make([]task, count)
+	for i := range tasks {
+		tasks[i] = task{from: groups * i / count * unit, to: min(groups*(i+1)/count*unit, units), cost: cost / count, home: i * threads / count}
+	}
+	return tasks
+}
+
+func (k *call) bind(operands map[*Value]operand) boundCall {
+	bound := boundCall{run: k.run}
+	for _, in := range k.in {
+		o := operands[in.value]
+		o.tiled = in.tiled
+		bound.in = append(bound.in, o)
+	}
+	for _, v := range k.out {
+		o := operands[v]
+		o.tiled = !k.byColumns
+		bound.out = append(bound.out, o)
+	}
+	return bound
+}
+
+func (p *cpuProgram) Run() error {
+	if p.backend.kept == nil {
+		return errClosed
+	}
+	for _, phase := range p.phases {
+		p.backend.pool.Run(len(phase.tasks), phase.do)
+	}
+	var err error
+	for _, t := range p.threads {
+		if t.tile.err != nil {
+			err, t.tile.err = t.tile.err, nil
+		}
+	}
+	return err
+}
+
+func (w *thread) run(task *task) {
+	t := &w.tile
+	t.from, t.to = task.from, task.to
+	for i := range task.calls {
+		k := &task.calls[i]
+		t.in, t.out = t.in[:len(k.in)], t.out[:len(k.out)]
+		for j := range k.in {
+			k.in[j].cut(&t.in[j], t.from, t.to, w.scratch)
+		}
+		for j := range k.out {
+			k.out[j].cut(&t.out[j], t.from, t.to, w.scratch)
+		}
+		k.run(t)
+	}
+}
