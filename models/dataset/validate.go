@@ -103,14 +103,14 @@ func checkHierarchy(h *Hierarchy, diseases int) error {
 		slices.ContainsFunc(slices.Concat(h.Parents...), missing) {
 		return fmt.Errorf("the hierarchy refers to a term beyond its %d", len(h.Parents))
 	}
-	if term, found := h.Cycle(); found {
+	if term, found := h.cycle(); found {
 		return fmt.Errorf("the hierarchy has a cycle through term %d", term)
 	}
 	return nil
 }
 
-// Cycle finds a term that is its own ancestor, which a valid hierarchy does not have.
-func (h *Hierarchy) Cycle() (term int, found bool) {
+// cycle finds a term that is its own ancestor, which a valid hierarchy does not have.
+func (h *Hierarchy) cycle() (term int, found bool) {
 	const open, closed = 1, 2
 	state, nextParent := make([]uint8, len(h.Parents)), make([]int, len(h.Parents))
 	var path []int
