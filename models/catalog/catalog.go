@@ -9,8 +9,11 @@ import (
 	"github.com/lncast/lncast/models/baseline"
 )
 
-// Default is the name of the model to use when none is asked for.
-const Default = "resgcna"
+// The models to use when none is asked for.
+const (
+	Default             = "resgcna"
+	DefaultForSequences = "hgcgan"
+)
 
 // All returns a new instance of every model, with its default settings.
 func All() []models.Model {

@@ -59,6 +59,8 @@ type Explanation struct {
 	R2 float64
 	// Kmers are those that were varied, from the most supporting to the most opposing.
 	Kmers []Kmer
+	// Skipped is the number of k-mers that kept their own level throughout, for want of samples.
+	Skipped int
 }
 
 // Sequence explains one pair's score by the k-mers of the lncRNA. data is what the model was trained on.
@@ -76,7 +78,8 @@ func Sequence(ctx context.Context, run models.Run, data *dataset.Dataset, model 
 	}
 	own := frequencies.Row(0)
 	typical, spread := population(data, k)
-	varied := leastTypical(own, typical, spread, samples/samplesPerKmer)
+	untypical := leastTypical(own, typical, spread)
+	varied := untypical[:min(len(untypical), samples/samplesPerKmer)]
 	kept := drawMasks(rand.New(rand.NewPCG(run.Seed, 0)), samples, len(varied))
 
 	// One more variant, which the surrogate does not see, is typical in every k-mer.
@@ -105,7 +108,7 @@ func Sequence(ctx context.Context, run models.Run, data *dataset.Dataset, model 
 		e.Kmers = append(e.Kmers, Kmer{dataset.KmerName(kmer, k), weights[j], own[kmer], typical[kmer]})
 	}
 	slices.SortStableFunc(e.Kmers, func(a, b Kmer) int { return cmp.Compare(b.Weight, a.Weight) })
-	e.R2 = r2
+	e.R2, e.Skipped = r2, len(untypical)-len(varied)
 	return e, nil
 }
 
@@ -131,15 +134,15 @@ func population(data *dataset.Dataset, k int) (mean []float32, deviation []float
 	return mean, deviation
 }
 
-// leastTypical returns up to limit k-mers whose level is not the typical one, those most deviations away first.
-func leastTypical(own, typical []float32, deviation []float64, limit int) []int {
+// leastTypical returns the k-mers whose level is not the typical one, those most deviations away first.
+func leastTypical(own, typical []float32, deviation []float64) []int {
 	const smallestDeviation = 1e-9
 	distance := func(kmer int) float64 {
 		return math.Abs(float64(own[kmer]-typical[kmer])) / max(deviation[kmer], smallestDeviation)
 	}
 	kmers := slices.DeleteFunc(models.OrAll(nil, len(own)), func(kmer int) bool { return own[kmer] == typical[kmer] })
 	slices.SortStableFunc(kmers, func(a, b int) int { return cmp.Compare(distance(b), distance(a)) })
-	return kmers[:min(limit, len(kmers))]
+	return kmers
 }
 
 // drawMasks says which k-mers each sample keeps: the first all of them, the others each by the toss of a coin.
