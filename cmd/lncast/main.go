@@ -55,7 +55,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root := newRootCommand()
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetIn(stdin)
-	root.SetOut(stdout)
+	root.SetOut(interruptible{ctx, stdout})
 	root.SetErr(stderr)
 	started := false
 	watchStart(root, &started)
@@ -76,6 +76,19 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		return exitUsage
 	}
 	return exitFailure
+}
+
+// interruptible lets Ctrl-C end a long listing.
+type interruptible struct {
+	ctx context.Context
+	out io.Writer
+}
+
+func (w interruptible) Write(p []byte) (int, error) {
+	if err := w.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return w.out.Write(p)
 }
 
 // watchStart sets *started when a command begins its work. Any error before that is about the command line.
