@@ -41,6 +41,7 @@ type Trained interface {
 type TwoStage interface {
 	Model
 	// Embed runs the first stage on data, and returns a model whose Fit runs only the second.
+	// That Fit may be given fewer pairs than data has; it still takes none of data's pairs for a negative example.
 	Embed(ctx context.Context, data *dataset.Dataset, run Run) (Model, error)
 }
 

@@ -46,7 +46,7 @@ func newRootCommand() *cobra.Command {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		root.Version = build.Main.Version
 	}
-	root.AddCommand()
+	root.AddCommand(newPredictCommand(), newTrainCommand(), newEvaluateCommand(), newExplainCommand(), newDataCommand())
 	return root
 }
 

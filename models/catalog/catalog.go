@@ -7,6 +7,7 @@ import (
 
 	"github.com/lncast/lncast/models"
 	"github.com/lncast/lncast/models/baseline"
+	"github.com/lncast/lncast/models/resgcna"
 )
 
 // The models to use when none is asked for.
@@ -17,7 +18,7 @@ const (
 
 // All returns a new instance of every model, with its default settings.
 func All() []models.Model {
-	return []models.Model{baseline.Degree{}}
+	return []models.Model{resgcna.New(), baseline.Degree{}}
 }
 
 // Names returns the names of all the models.

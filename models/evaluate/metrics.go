@@ -21,7 +21,7 @@ type Metrics struct {
 	// RecallAt20 is their share in their disease's top 20, as expected when ties are broken at random.
 	RecallAt20 float64
 	// AUCDegreeMatched weighs each unknown pair by the product of its two degrees over all known pairs,
-	// which takes away what popularity alone would earn.
+	// which takes away much of what popularity alone would earn.
 	AUCDegreeMatched float64
 }
 

@@ -55,7 +55,8 @@ func invented() *dataset.Dataset {
 
 // smallSettings make each model quick to train and small to store.
 var smallSettings = map[string]string{
-	"degree": "",
+	"degree":  "",
+	"resgcna": "width=4 epochs=3 trees=3 kl=3 kd=3",
 }
 
 func trainSmall(t testing.TB, name string) *File {
