@@ -52,6 +52,7 @@ type explained struct {
 	Model, LncRNA, Disease, DiseaseLabel string
 	Seed                                 uint64
 	Known                                bool
+	Rank, Candidates                     int // among the lncRNA's new pairs, or 0
 	Sides                                [2]side
 }
 
@@ -75,27 +76,34 @@ func (e *explainCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	var explanation *explain.Explanation
-	err = e.source.compute(cmd, source.Seed, func(run models.Run) (err error) {
-		if err = source.train(cmd, run); err == nil && question.Disease < 0 {
-			question.Disease, err = bestDisease(cmd, run, source, question.LncRNA)
+	result := explained{Model: source.Model.Name(), Seed: source.Seed}
+	err = e.source.compute(cmd, source.Seed, func(run models.Run) error {
+		if err := source.train(cmd, run); err != nil {
+			return err
 		}
-		if err == nil {
-			explanation, err = explain.Sequence(cmd.Context(), run, source.Data, source.sequenceScorer(), question)
+		ranking, err := rank.Pairs(cmd.Context(), run, source.subjects, source.scorer(), rank.Query{LncRNAs: []int{question.LncRNA}})
+		if err != nil {
+			return err
 		}
+		for p := range ranking.All() {
+			if question.Disease < 0 || question.Disease == p.Disease {
+				question.Disease, result.Rank, result.Candidates = p.Disease, p.Rank, ranking.Len()
+			}
+		}
+		if question.Disease < 0 {
+			return errors.New("every disease is known for this lncRNA; name one with --disease")
+		}
+		result.Explanation, err = explain.Sequence(cmd.Context(), run, source.Data, source.sequenceScorer(), question)
 		return err
 	})
 	if err != nil {
 		return err
 	}
+	result.LncRNA, result.Disease = source.subjects.LncRNAs[question.LncRNA], source.Data.Diseases[question.Disease]
+	result.DiseaseLabel = diseaseLabel(source.Data, question.Disease)
+	result.Known = source.subjects.Associations.Has(question.LncRNA, question.Disease)
+	result.Sides = [2]side{{"supporting", result.Supporting(e.top)}, {"opposing", result.Opposing(e.top)}}
 
-	result := explained{
-		Explanation: explanation, Model: source.Model.Name(), Seed: source.Seed,
-		LncRNA: source.subjects.LncRNAs[question.LncRNA], Disease: source.Data.Diseases[question.Disease],
-		DiseaseLabel: diseaseLabel(source.Data, question.Disease),
-		Known:        source.subjects.Associations.Has(question.LncRNA, question.Disease),
-		Sides:        [2]side{{"supporting", explanation.Supporting(e.top)}, {"opposing", explanation.Opposing(e.top)}},
-	}
 	if e.report != "" {
 		if err := atomicfile.Write(e.report, result.writeReport); err != nil {
 			return err
@@ -130,17 +138,6 @@ func (e *explainCommand) prepare(cmd *cobra.Command) (s source, q explain.Questi
 	return s, q, err
 }
 
-func bestDisease(cmd *cobra.Command, run models.Run, s source, lncRNA int) (int, error) {
-	ranking, err := rank.Pairs(cmd.Context(), run, s.subjects, s.scorer(), rank.Query{LncRNAs: []int{lncRNA}, Top: 1})
-	if err != nil {
-		return 0, err
-	}
-	for best := range ranking.All() {
-		return best.Disease, nil
-	}
-	return 0, errors.New("every disease is known for this lncRNA; name one with --disease")
-}
-
 func (e *explainCommand) write(cmd *cobra.Command, r explained) error {
 	var rows [][]any
 	composition := map[string]any{}
@@ -166,7 +163,7 @@ func (e *explainCommand) write(cmd *cobra.Command, r explained) error {
 	return e.format.write(cmd.OutOrStdout(), table{
 		name: "kmers", columns: []string{"effect", "kmer", "weight", "frequency", "typical"}, rows: slices.Values(rows),
 		about: map[string]any{
-			"model": r.Model, "seed": r.Seed, "lncrna": r.LncRNA, "disease": r.Disease, "known": r.Known, "k": r.K,
+			"model": r.Model, "seed": r.Seed, "lncrna": r.LncRNA, "disease": r.Disease, "known": r.Known, "rank": r.Rank, "k": r.K,
 			"samples": r.Samples, "score": r.Score, "typical_score": r.TypicalScore, "r2": r.R2, "composition": composition,
 		},
 	})
@@ -188,10 +185,13 @@ func (r explained) summary() []string {
 
 // Standing says whether the pair is news.
 func (r explained) Standing() string {
-	if r.Known {
+	switch {
+	case r.Known:
 		return "a known pair"
+	case r.Rank == 0:
+		return "implied by a known pair"
 	}
-	return "not a known pair"
+	return fmt.Sprintf("a new pair, ranked %d of this lncRNA's %d", r.Rank, r.Candidates)
 }
 
 // Cautions are the reasons, if any, to read little into the weights.
@@ -203,8 +203,8 @@ func (r explained) Cautions() (cautions []string) {
 	if r.R2 < poorFit {
 		cautions = append(cautions, "the surrogate fits poorly, so the weights tell little of this score")
 	}
-	if all := 1 << (2 * r.K); r.Skipped > 0 {
-		cautions = append(cautions, fmt.Sprintf("only the %d least typical of the %d k-mers were varied; more --samples allow more", len(r.Kmers), all))
+	if r.Skipped > 0 {
+		cautions = append(cautions, fmt.Sprintf("only the %d least typical of the %d k-mers were varied; more --samples allow more", len(r.Kmers), 1<<(2*r.K)))
 	}
 	return cautions
 }

@@ -38,7 +38,7 @@ func (p *progress) report(stage string, done, total int) {
 		p.stage, p.bar = stage, progressbar.NewOptions(total,
 			progressbar.OptionSetWriter(p.terminal), progressbar.OptionSetDescription(stage),
 			progressbar.OptionSetWidth(24), progressbar.OptionThrottle(80*time.Millisecond),
-			progressbar.OptionClearOnFinish())
+			progressbar.OptionUseANSICodes(true), progressbar.OptionClearOnFinish())
 	}
 	_ = p.bar.Set(done)
 }
