@@ -52,7 +52,7 @@ func Skeleton(name string) string {
 	}, Fold(name))
 }
 
-// isPlain reports whether name is printable ASCII with single spaces between words, as nearly all names are.
+// isPlain reports whether name is tidy ASCII, as nearly all names are.
 func isPlain(name string) bool {
 	previous := byte(' ')
 	for i := range len(name) {

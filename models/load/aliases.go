@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/lncast/lncast/models/dataset"
 	"github.com/lncast/lncast/models/load/internal/table"
@@ -128,11 +127,12 @@ func (l *list) mapColumns(given []Column) (from []int, to int, sure bool, err er
 		}
 		return filled[:1], filled[1], len(headed) == 1, nil
 	}
-	from = l.columns(func(column int) bool {
-		word := dataset.Skeleton(l.header.Cell(column))
-		return strings.HasSuffix(word, "name") || strings.HasSuffix(word, "type") || aliasHeader.MatchString(word)
-	})
-	if to = l.find("DOID"); to == none || from == nil {
+	if from, to = l.headed(aliasHeader), l.find("DOID"); to != none {
+		from = append(from, l.headed(header(`.*(name|type)`))...)
+	} else if names := l.headed(targetHeader); len(names) == 1 {
+		to = names[0]
+	}
+	if to == none || from == nil {
 		err = fmt.Errorf("%s: is neither HGNC's table nor a map of two columns; choose alias and name with a manifest's \"columns\": %s",
 			l.Name, l.describeAll())
 	}

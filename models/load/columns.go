@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/lncast/lncast/models/dataset"
@@ -39,6 +38,11 @@ func newList(t *table.Table, isClear func(table.Row) bool, given []Column) (*lis
 		hasHeader = looksLikeHeader(t.Head[start], t.Head[start+1:], given)
 	}
 	l.above, l.body = t.Head[:start], t.Head[start:]
+	if hasHeader && start > 0 {
+		if header, last := t.Head[start], t.Head[start-1]; last.Line+1 == header.Line && last.Filled() >= header.Filled() && !isTitle(last) {
+			return nil, t.Errorf(header, "is a header, but the row above it is as full as a record; move the header to the top")
+		}
+	}
 	if hasHeader {
 		l.header, l.body = l.body[0], l.body[1:]
 	}
@@ -56,12 +60,14 @@ func newList(t *table.Table, isClear func(table.Row) bool, given []Column) (*lis
 	return l, nil
 }
 
-// firstFullRow passes over titles, comments, and details such as "Date:,2020" or a narrow block above a gap.
+// isTitle reports whether a row is a title, a comment, or a detail such as "Date:,2020".
+func isTitle(row table.Row) bool {
+	return row.Filled() < 2 || strings.HasPrefix(row.Cells[0], "#") || strings.HasSuffix(row.Cells[0], ":")
+}
+
+// firstFullRow passes over titles, and over a narrow block above a gap.
 func firstFullRow(rows []table.Row) int {
 	width := commonWidth(rows)
-	isTitle := func(row table.Row) bool {
-		return row.Filled() < 2 || strings.HasPrefix(row.Cells[0], "#") || strings.HasSuffix(row.Cells[0], ":")
-	}
 	start := 0
 	for i := 0; i+1 < len(rows) && (isTitle(rows[i]) || len(rows[i].Cells) < width); i++ {
 		if rows[i+1].Line > rows[i].Line+1 {
@@ -77,19 +83,21 @@ func firstFullRow(rows []table.Row) int {
 }
 
 func looksLikeHeader(row table.Row, below []table.Row, given []Column) bool {
-	rest, words := list{body: below}, 0
+	rest, telling, generic := list{body: below}, 0, 0
 	for column, cell := range row.Cells {
-		if slices.ContainsFunc(below, func(other table.Row) bool { return strings.EqualFold(other.Cell(column), cell) }) && cell != "" {
+		if cell != "" && slices.ContainsFunc(below, func(other table.Row) bool { return strings.EqualFold(other.Cell(column), cell) }) {
 			return false // a header's words do not come back as values
 		}
 		isGiven := slices.ContainsFunc(given, func(c Column) bool { return !isNumber(string(c)) && sameWord(string(c), cell) })
-		aboveNumbers := !isMissing(cell) && !isNumber(cell) && rest.mostly(column, isNumber)
-		mayBeDisease := slices.Contains([]string{"cancer", "tumor", "tumour"}, dataset.Fold(cell))
-		if isGiven || aboveNumbers || isHeaderWord(cell) && !mayBeDisease {
-			words++
+		aboveNumbers := isText(cell) && parsePubMed(cell) == nil && rest.mostly(column, isNumber)
+		mayBeName := otherHeader.MatchString(dataset.Skeleton(cell)) || slices.Contains([]string{"cancer", "tumor", "tumour"}, dataset.Fold(cell))
+		if isGiven || aboveNumbers || !mayBeName && isHeaderWord(cell) {
+			telling++
+		} else if mayBeName {
+			generic++
 		}
 	}
-	return words > 0
+	return telling > 0 || generic == row.Filled()
 }
 
 func sameWord(a, b string) bool {
@@ -145,6 +153,9 @@ func (l *list) headed(pattern *regexp.Regexp) []int {
 	return l.columns(func(column int) bool { return pattern.MatchString(dataset.Skeleton(l.header.Cell(column))) })
 }
 
+// newHeader is a row on trial as a header.
+func newHeader(row table.Row) *list { return &list{header: row, width: len(row.Cells)} }
+
 func first(columns []int) int {
 	if len(columns) == 0 {
 		return none
@@ -154,7 +165,7 @@ func first(columns []int) int {
 
 // find returns the column of a name or number, or none.
 func (l *list) find(c Column) int {
-	if number, err := strconv.Atoi(strings.TrimSpace(string(c))); err == nil && number >= 1 && number <= l.width {
+	if number, ok := wholeNumber(strings.TrimSpace(string(c))); ok && number <= l.width {
 		return number - 1
 	}
 	if column := slices.Index(l.header.Cells, string(c)); column >= 0 {

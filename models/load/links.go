@@ -29,7 +29,7 @@ func (r *reader) readLinks(f *File, kinds [2]kind, shared []Filter) (*links, err
 	if err != nil {
 		return nil, err
 	}
-	if m := findMatrix(t); m != nil && f.Columns == nil && !m.isList() {
+	if m := findMatrix(t); m != nil && f.Columns == nil && !m.isList(kinds) {
 		return r.readLinkMatrix(m, f)
 	}
 	return r.readPairList(t, f, kinds, shared)
@@ -40,7 +40,7 @@ func (r *reader) readLinkMatrix(m *matrix, f *File) (*links, error) {
 		return nil, fmt.Errorf("%s: is a matrix, which has no column to filter by", m.Name)
 	}
 	l := &links{name: m.Name, isMatrix: true}
-	err := r.readMatrix(m, f, func(row, column int, value float64) string {
+	err := r.readMatrix(m, f, true, func(row, column int, value float64) string {
 		if value != 1 {
 			return "is not 0 or 1"
 		}

@@ -226,6 +226,7 @@ func (a *assembly) finish() error {
 	d.LncRNAAliases, d.DiseaseAliases = a.lncRNAs.aliases(), a.diseases.aliases()
 	for _, n := range []*nodes{a.lncRNAs, a.diseases, a.miRNAs} {
 		n.reportMerged(a.Report)
+		n.reportFullStops(a.Report)
 	}
 	a.findDuplicates(lncRNA, d.LncRNAs, bareSymbol)
 	a.findDuplicates(disease, d.Diseases, bagOfWords)

@@ -46,8 +46,12 @@ func (n *naming) resolve(name string) (concept int, meaning string) {
 	if found && concept != none {
 		return concept, "\n" + strconv.Itoa(concept) // no folded name has a line break
 	}
-	if n.kind == miRNA { // a mature miRNA is named after its precursor and the arm
+	switch n.kind {
+	case miRNA: // a mature miRNA is named after its precursor and the arm
 		name = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(name, "*"), "-3p"), "-5p")
+	case disease:
+		name = strings.TrimSuffix(name, ".")
+	case lncRNA: // a full stop may be what is left of a version, as in AC000001.2
 	}
 	return none, name
 }
@@ -150,6 +154,19 @@ func (n *nodes) aliases() map[string]int {
 		}
 	}
 	return aliases
+}
+
+// reportFullStops points out the nodes that only a full stop at the end keeps apart from another.
+func (n *nodes) reportFullStops(r *Report) {
+	var found []string
+	for _, name := range n.names {
+		if bare, cut := strings.CutSuffix(name, "."); cut && n.has(bare) && n.find(bare) != n.find(name) {
+			found = append(found, name)
+		}
+	}
+	if found != nil {
+		r.add(important, Duplicates, found, "only a full stop tells these %ss from others; correct them, or join them with --aliases", n.kind)
+	}
 }
 
 // reportMerged says which spellings, and which different names, became one node.

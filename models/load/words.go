@@ -43,9 +43,11 @@ var (
 	pubMedHeader  = header(`(pubmed|pmid)(id)?s?|referencepmid`)
 	yearHeader    = header(`(pub|publication|published)?(year|date)(published|ofpublication)?`)
 	labelHeader   = header(`(is|has)?(label|class|y|association|associated|known|link|linked|interaction|positive|value|target|truth)`)
-	// otherHeader is what programs call columns, and the words above a map of names.
-	otherHeader = header(`source|target|from|to|(v|x|var|col|column|node|field)[0-9]|id|index|score|weight|alias(es)?|synonyms?`)
-	aliasHeader = header(`(alias|aliases|synonyms?|old|previous|prev|other|from|alternative)(name|symbol)?s?`)
+	// otherHeader is what programs call columns.
+	otherHeader = header(`source|target|from|to|(v|x|var|col|column|node|field)[0-9]|id|index|score|weight`)
+	// aliasHeader and targetHeader stand above a map of names.
+	aliasHeader  = header(`(alias|aliases|synonyms?|old|previous|prev|other|from|alternative)(name|symbol)?s?`)
+	targetHeader = header(`to|(approved|canonical|preferred|official|new|standard)(name|symbol)?|name|symbol`)
 
 	// diseaseName finds the words and identifiers that give a folded name away as a disease's.
 	diseaseName = regexp.MustCompile(`cancer|disease|syndrome|neoplasm|tumou?r|disorder|failure|diabet|` +

@@ -94,6 +94,9 @@ func (t *Table) Each(ctx context.Context, firstLine int, visit func(Row) error) 
 		if err := ctx.Err(); err != nil || row.Line < firstLine || len(row.Cells) == 0 {
 			return err
 		}
+		if len(row.Cells) == 1 && strings.HasPrefix(row.Cells[0], "```") {
+			return nil // the fence around text that was copied from Markdown
+		}
 		return visit(row)
 	})
 }
