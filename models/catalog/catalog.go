@@ -7,6 +7,7 @@ import (
 
 	"github.com/lncast/lncast/models"
 	"github.com/lncast/lncast/models/baseline"
+	"github.com/lncast/lncast/models/hgcgan"
 	"github.com/lncast/lncast/models/resgcna"
 )
 
@@ -18,7 +19,7 @@ const (
 
 // All returns a new instance of every model, with its default settings.
 func All() []models.Model {
-	return []models.Model{resgcna.New(), baseline.Degree{}}
+	return []models.Model{resgcna.New(), hgcgan.New(), baseline.Degree{}}
 }
 
 // Names returns the names of all the models.
