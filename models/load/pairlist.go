@@ -19,6 +19,8 @@ type pairList struct {
 	sieves                       []*sieve
 	// sure says that the user or the header told which name is which.
 	sure bool
+	// mayBeRagged says that a cell too many cannot come from a name that was split.
+	mayBeRagged bool
 }
 
 // readPairList reads t with the filters of f, and with those of shared whose column it has.
@@ -59,6 +61,7 @@ func newPairList(t *table.Table, f *File, kinds [2]kind, shared []Filter) (*pair
 		return nil, err
 	}
 	p := &pairList{list: l, kinds: kinds, pubMed: first(l.headed(pubMedHeader)), year: first(l.headed(yearHeader))}
+	p.mayBeRagged = t.Separator == 0 || t.Separator == '\t' && f.Columns != nil
 	if p.species = first(l.headed(speciesHeader)); p.species == none {
 		isSpecies := remember(func(cell string) string { name, _ := findSpecies(cell); return name })
 		p.species = first(l.columns(func(column int) bool {
@@ -198,7 +201,7 @@ func (r *reader) records(p *pairList, visit func(table.Row) error) (filtered int
 		if isHeader || strings.HasPrefix(row.Cells[0], "# ") {
 			return nil
 		}
-		if len(row.Cells) > p.width && (p.header.Cells != nil || p.width == 2 || strings.HasPrefix(p.Format, "space")) {
+		if len(row.Cells) > p.width && !p.mayBeRagged {
 			return p.errTooWide(row)
 		}
 		for _, s := range p.sieves {

@@ -154,13 +154,13 @@ func (l *list) sequenceColumns(given []Column) ([2]int, error) {
 	}
 	isSequence := func(cell string) bool {
 		_, problem := toDNA(cell)
-		return problem == ""
+		return problem == "" && len(cell) > 20 // a symbol such as GACAT1 is made of bases too
 	}
 	names, sequences := l.namedColumns([2]kind{lncRNA, disease})[0], l.headed(sequenceHeader)
 	switch {
 	case len(names) == 1 && len(sequences) == 1:
 		return [2]int{names[0], sequences[0]}, nil
-	case l.width == 2 && (first(sequences) == 0 || l.mostly(0, isSequence) && !l.mostly(1, isSequence) && l.mostly(0, func(cell string) bool { return len(cell) > 20 })):
+	case l.width == 2 && (first(sequences) == 0 || l.mostly(0, isSequence) && !l.mostly(1, isSequence)):
 		return [2]int{1, 0}, nil
 	case l.width == 2:
 		return [2]int{0, 1}, nil

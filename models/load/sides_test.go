@@ -215,9 +215,10 @@ func TestReportFindsDuplicatesAndLargePapers(t *testing.T) {
 	require.NoError(t, err)
 	var found []string
 	for _, f := range report.Findings {
-		if f.Topic == load.Duplicates {
+		switch f.Topic {
+		case load.Duplicates:
 			found = append(found, f.Names...)
-		} else if f.Topic == load.Papers {
+		case load.Papers:
 			found = append(found, f.Text)
 		}
 	}

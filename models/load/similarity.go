@@ -54,9 +54,10 @@ func (a *assembly) joinSimilarity() error {
 	}
 	var missing []string
 	for disease, name := range a.data.Diseases {
-		if sides[disease] == 1 || sides[disease] == 2 {
+		switch sides[disease] {
+		case 1, 2:
 			return fmt.Errorf("%s: has %q on one side only; the rows and the columns must be the same diseases", m.Name, name)
-		} else if sides[disease] == 0 {
+		case 0:
 			missing = append(missing, name)
 			similarity.Set(disease, disease, 1)
 		}

@@ -119,13 +119,33 @@ func (f *File) read(ctx context.Context, stored *io.SectionReader) error {
 		_, err := io.ReadFull(content, f.workbook)
 		return err
 	}
-	var text strings.Builder
+	var text shortLines
 	text.Grow(int(size))
 	if _, err := io.Copy(&text, transform.NewReader(content, unicode.BOMOverride(transform.Nop))); err != nil {
 		return err
 	}
 	f.Text = strings.ReplaceAll(strings.ReplaceAll(text.String(), "\r\n", "\n"), "\r", "\n")
 	return checkText(f.Text)
+}
+
+// shortLines gathers text, and stops as soon as a line is too long.
+type shortLines struct {
+	strings.Builder
+	lineStart int
+}
+
+func (s *shortLines) Write(p []byte) (int, error) {
+	lineEnd := s.Len() + len(p)
+	if end := bytes.IndexAny(p, "\r\n"); end >= 0 {
+		lineEnd = s.Len() + end
+	}
+	if lineEnd-s.lineStart > MaxLineBytes {
+		return 0, fmt.Errorf("line %d is longer than the limit of %d MiB", 1+strings.Count(s.String(), "\n"), MaxLineBytes>>20)
+	}
+	if last := bytes.LastIndexAny(p, "\r\n"); last >= 0 {
+		s.lineStart = s.Len() + last + 1
+	}
+	return s.Builder.Write(p)
 }
 
 func errUnpackedSize() error {
@@ -138,8 +158,7 @@ func startsWith(content *bufio.Reader, magic string) bool {
 }
 
 func checkText(text string) error {
-	text = strings.TrimRightFunc(text, isBlank)
-	if text == "" {
+	if strings.TrimSpace(text) == "" {
 		return errors.New("is empty")
 	}
 	if start := strings.ToLower(strings.TrimSpace(text[:min(len(text), 200)])); strings.HasPrefix(start, "<!doctype") ||
@@ -150,8 +169,6 @@ func checkText(text string) error {
 	for line := range strings.Lines(text) {
 		number++
 		switch {
-		case len(line) > MaxLineBytes:
-			return fmt.Errorf("line %d is longer than the limit of %d MiB", number, MaxLineBytes>>20)
 		case strings.IndexByte(line, 0) >= 0:
 			return fmt.Errorf("line %d has a NUL byte, so this is not plain text; save it as UTF-8 text or .xlsx", number)
 		case !utf8.ValidString(line):
@@ -160,8 +177,6 @@ func checkText(text string) error {
 	}
 	return nil
 }
-
-func isBlank(r rune) bool { return r == ' ' || r == '\t' || r == '\n' }
 
 // bounded reads to one byte past the limit, or until ctx ends.
 func bounded(ctx context.Context, r io.Reader) io.Reader {

@@ -16,6 +16,8 @@ import (
 type Table struct {
 	// Name is what messages call the file, and Format says how it was split into cells.
 	Name, Format string
+	// Separator is what splits a line of text, or 0 in a workbook.
+	Separator rune
 	// Head is the first rows, at least one, by which to tell the layout.
 	Head []Row
 	// OtherSheets names the sheets of a workbook that hold something too, and were not read.

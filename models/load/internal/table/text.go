@@ -7,7 +7,7 @@ import (
 
 func (t *Table) useText(text string) {
 	separator := findSeparator(text)
-	t.unit = "line"
+	t.unit, t.Separator = "line", separator
 	t.Format = map[rune]string{'\t': "tab", ';': "semicolon", ',': "comma", ' ': "space"}[separator] + "-separated text"
 	t.scan = func(visit func(Row) error) error {
 		if line := tooWide(text, separator); line > 0 {
