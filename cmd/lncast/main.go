@@ -46,7 +46,7 @@ func newRootCommand() *cobra.Command {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		root.Version = build.Main.Version
 	}
-	root.AddCommand(newPredictCommand(), newTrainCommand(), newEvaluateCommand(), newExplainCommand(), newInspectCommand(), newDataCommand())
+	root.AddCommand(newPredictCommand(), newTrainCommand(), newEvaluateCommand(), newExplainCommand(), newInspectCommand(), newDataCommand(), newBenchCommand())
 	return root
 }
 

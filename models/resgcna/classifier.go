@@ -19,6 +19,7 @@ type embeddings struct {
 type classifier struct {
 	Model
 	embeddings
+	embedded *tensor.CSR // the pairs that the embeddings learned from, which are no examples of unknown ones
 }
 
 func (c *classifier) Fit(ctx context.Context, data *dataset.Dataset, run models.Run) (models.Trained, error) {
@@ -27,7 +28,7 @@ func (c *classifier) Fit(ctx context.Context, data *dataset.Dataset, run models.
 		return nil, errors.New("the embeddings are of other lncRNAs or diseases")
 	}
 	key := kernels.NewKey(run.Seed)
-	pairs, labels := balancedPairs(known, key.Derive(1))
+	pairs, labels := models.BalancedPairs(known, c.embedded, key.Derive(1))
 	forest, err := trees.ExtraTrees{
 		Trees: c.Trees, Seed: run.Seed + 1<<63, // a stream apart from the pairs'
 		Progress: func(done, total int) { run.Report("trees", done, total) },
@@ -36,20 +37,6 @@ func (c *classifier) Fit(ctx context.Context, data *dataset.Dataset, run models.
 		return nil, err
 	}
 	return &trained{c.embeddings, forest}, nil
-}
-
-// balancedPairs returns the known pairs, labelled 1, and as many unknown ones drawn without repeats, labelled 0.
-func balancedPairs(known *tensor.CSR, key kernels.Key) (pairs [][2]int, labels []int) {
-	for e := range known.Entries() {
-		pairs, labels = append(pairs, [2]int{e.Row, e.Col}), append(labels, 1)
-	}
-	cells := known.Rows * known.Cols
-	for draw := 0; draw < cells && len(pairs) < 2*known.Count(); draw++ {
-		if cell := key.Permute(draw, cells); !known.Has(cell/known.Cols, cell%known.Cols) {
-			pairs, labels = append(pairs, [2]int{cell / known.Cols, cell % known.Cols}), append(labels, 0)
-		}
-	}
-	return pairs, labels
 }
 
 type trained struct {

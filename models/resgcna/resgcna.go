@@ -69,7 +69,7 @@ func (m *Model) Embed(ctx context.Context, data *dataset.Dataset, run models.Run
 	if err := training.Run(ctx, run, m.Epochs); err != nil {
 		return nil, err
 	}
-	c := &classifier{Model: *m}
+	c := &classifier{Model: *m, embedded: data.Associations}
 	if c.lncRNAs, err = training.Result(network.lncRNAs); err != nil {
 		return nil, err
 	}

@@ -114,16 +114,3 @@ func TestFitStopsAndRefuses(t *testing.T) {
 	_, err = m.Fit(t.Context(), dataset.Sample(), models.Run{})
 	assert.ErrorContains(t, err, "layers")
 }
-
-func TestBalancedPairs(t *testing.T) {
-	for _, count := range []int{10, 25} { // the second leaves too few unknown pairs
-		known := dataset.Synthetic(5, 6, count, 1).Associations
-		pairs, labels := balancedPairs(known, kernels.NewKey(1))
-		distinct := map[[2]int]bool{}
-		for i, pair := range pairs {
-			assert.Equal(t, labels[i] == 1, known.Has(pair[0], pair[1]))
-			distinct[pair] = true
-		}
-		assert.Len(t, distinct, min(2*count, 30))
-	}
-}

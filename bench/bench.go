@@ -1,0 +1,134 @@
+// Package bench is the one table of timed work, behind both "go test -bench" and "lncast bench".
+package bench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lncast/lncast/kernels"
+)
+
+// Case is a piece of work with a name, such as "resgcna/epoch" or "gemm/403,128,128".
+type Case struct {
+	Name string
+
+	kind  kind
+	shape []int
+}
+
+// Work is a prepared case.
+type Work struct {
+	// Run does the work once.
+	Run func() error
+	// FLOPs and Bytes are the arithmetic and the least memory traffic of one run, or 0 if neither describes it.
+	FLOPs, Bytes float64
+}
+
+// kind is work that can be done at any shape.
+type kind struct {
+	name string
+	// axes names the numbers of a shape.
+	axes string
+	// shapes are those timed by default. The case of the only one goes by the kind's name alone.
+	shapes  [][]int
+	prepare func(m machine, shape []int) (Work, error)
+}
+
+type machine struct {
+	ctx  context.Context
+	pool *kernels.Pool
+	*kernels.Set
+}
+
+func (k kind) at(shape []int) Case {
+	numbers := strings.Trim(strings.ReplaceAll(fmt.Sprint(shape), " ", ","), "[]")
+	return Case{k.name + "/" + numbers, k, shape}
+}
+
+// Select returns the cases whose names start with any of the prefixes, or all if there are none.
+// A whole name followed by a shape, such as "gemm/5,6,7", selects that shape.
+func Select(prefixes ...string) ([]Case, error) {
+	kinds := slices.Concat(kernelKinds(), treeKinds(), modelKinds())
+	var all []Case
+	for _, k := range kinds {
+		for _, shape := range k.shapes {
+			if all = append(all, k.at(shape)); len(k.shapes) == 1 {
+				all[len(all)-1].Name = k.name
+			}
+		}
+	}
+	if len(prefixes) == 0 {
+		return all, nil
+	}
+	var chosen []Case
+	for _, prefix := range prefixes {
+		matches := slices.DeleteFunc(slices.Clone(all), func(c Case) bool { return !strings.HasPrefix(c.Name, prefix) })
+		if i := slices.IndexFunc(kinds, func(k kind) bool { return strings.HasPrefix(prefix, k.name+"/") }); i >= 0 {
+			shape, err := kinds[i].parse(strings.TrimPrefix(prefix, kinds[i].name+"/"))
+			if err == nil {
+				matches = []Case{kinds[i].at(shape)}
+			} else if len(matches) == 0 {
+				return nil, err
+			}
+		}
+		if len(matches) == 0 {
+			return nil, fmt.Errorf("no benchmark starts with %q", prefix)
+		}
+		chosen = append(chosen, matches...)
+	}
+	return chosen, nil
+}
+
+// maxCells bounds the product of any two numbers of a shape that size a matrix.
+const maxCells = 1 << 28
+
+func (k kind) parse(text string) (shape []int, err error) {
+	for field := range strings.SplitSeq(text, ",") {
+		if n, err := strconv.Atoi(field); err == nil && n > 0 && n <= maxCells {
+			shape = append(shape, n)
+		}
+	}
+	axes := strings.Split(k.axes, ",")
+	if len(shape) != len(axes) || len(shape) != strings.Count(text, ",")+1 {
+		return nil, fmt.Errorf("%s takes a shape of %s, in whole numbers above 0, not %q", k.name, k.axes, text)
+	}
+	for i := range shape {
+		for j := range i {
+			if !strings.HasSuffix(axes[i], "LINKS") && shape[i]*shape[j] > maxCells {
+				return nil, fmt.Errorf("%s/%s: %s x %s is above the limit of %d", k.name, text, axes[j], axes[i], maxCells)
+			}
+		}
+	}
+	return shape, nil
+}
+
+// Prepare makes the case's data. Matrix products, trees and models use the pool; the other kernels use one thread.
+func (c Case) Prepare(ctx context.Context, pool *kernels.Pool) (Work, error) {
+	set, err := kernels.Default()
+	if err != nil {
+		return Work{}, err
+	}
+	return c.kind.prepare(machine{ctx, pool, set}, c.shape)
+}
+
+// Time returns the mean time of a run, after one to warm up, over at least the given duration.
+func (w Work) Time(ctx context.Context, atLeast time.Duration) (seconds float64, err error) {
+	if err := w.Run(); err != nil {
+		return 0, err
+	}
+	start, runs := time.Now(), 0
+	for batch := 1; runs == 0 || time.Since(start) < atLeast; batch = 1 + runs/16 { // batches hide the clock's own cost
+		for range batch {
+			if err := cmp.Or(w.Run(), ctx.Err()); err != nil {
+				return 0, err
+			}
+		}
+		runs += batch
+	}
+	return time.Since(start).Seconds() / float64(runs), nil
+}

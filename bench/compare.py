@@ -1,0 +1,83 @@
+"""Times lncast beside the peers, in turns, and prints the ratios. compare.sh sets up and calls this.
+
+Each side's figure is its median over the rounds; the peer's is that of its fastest variant.
+"""
+
+import argparse
+import json
+import re
+import statistics
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+PEERS = Path(__file__).parent / "peers"
+
+Timings = Iterator[tuple[str, str, float]]  # our case's name, the peer's variant, milliseconds
+
+
+def output(*command: str | Path) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def network(name: str, propagations: str, shape: str | None) -> Timings:
+    options = ["--propagation", propagations, "--mode", "eager,compile"]
+    if shape:
+        options += ["--shape", shape, "--epochs", "50"]
+    text = output(sys.executable, PEERS / f"{name}.py", *options)
+    for variant, ms in re.findall(r" cpu (\w+ \w+):.* ms/epoch ([\d.]+)", text):
+        for case in [f"epoch/{shape}"] if shape else ["epoch", "late-epoch"]:
+            yield f"{name}/{case}", f"PyTorch {variant}", float(ms)
+
+
+def trees(shape: str | None) -> Timings:
+    for variant, options in (("scikit-learn", []), ("oneDAL", ["--intelex"])):
+        text = output(sys.executable, PEERS / "extratrees.py", *options, *(["--shape", shape] if shape else []))
+        fit, predict = map(float, re.findall(r" ms ([\d.]+)", text))
+        for case, ms in (("fit", fit), ("predict", predict), ("rows", predict)):
+            yield f"trees/{case}" + (f"/{shape}" if shape else ""), variant, ms
+
+
+def gemm(shape: str | None) -> Timings:
+    text = output(sys.executable, PEERS / "sgemm.py", *([shape] if shape else []))
+    for m, n, k, rate in re.findall(r"m=(\d+) n=(\d+) k=(\d+) .* GFLOP/s (\d+)", text):
+        yield f"gemm/{m},{n},{k}", "PyTorch (MKL)", 2e-6 * int(m) * int(n) * int(k) / float(rate)
+
+
+GROUPS: dict[str, Callable[[str | None], Timings]] = {
+    "resgcna": lambda shape: network("resgcna", "pyg,sparse,dense", shape),
+    "hgcgan": lambda shape: network("hgcgan", "sparse,dense", shape),
+    "trees": trees,
+    "gemm": gemm,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", default=list(GROUPS), help=f"of {', '.join(GROUPS)}; or GROUP/SHAPE")
+    parser.add_argument("--lncast", default="lncast", help="the binary")
+    parser.add_argument("--rounds", type=int, default=3)
+    args = parser.parse_args()
+    if unknown := [group for group in args.groups if group.partition("/")[0] not in GROUPS]:
+        parser.error(f"no such group: {', '.join(unknown)}")
+
+    print(f"{'work':<32}{'lncast ms':>10}{'peer ms':>10}{'ratio':>8}  fastest peer")
+    for group in args.groups:
+        name, _, shape = group.partition("/")
+        ours: dict[str, list[float]] = defaultdict(list)
+        theirs: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for _ in range(args.rounds):
+            for case, variant, ms in GROUPS[name](shape or None):
+                theirs[case][variant].append(ms)
+            for result in json.loads(output(args.lncast, "bench", "--format", "json", *theirs))["results"]:
+                ours[result["name"]].append(result["ms"])
+        for case, variants in theirs.items():
+            peer, variant = min((statistics.median(times), variant) for variant, times in variants.items())
+            ms = statistics.median(ours[case])
+            print(f"{case:<32}{ms:>10.3f}{peer:>10.3f}{peer / ms:>7.1f}x  {variant}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
