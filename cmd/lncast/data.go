@@ -49,9 +49,10 @@ func newFetchCommand() *cobra.Command {
 	}
 	var mirror string
 	cmd := &cobra.Command{
-		Use:       "fetch NAME...",
-		Short:     "Download named datasets and check their SHA-256",
-		Long:      "Fetch downloads into your cache, or into the folder that LNCAST_DATA names.\nThe names are " + strings.Join(names, ", ") + ".",
+		Use:   "fetch NAME...",
+		Short: "Download named datasets and check their SHA-256",
+		Long: "Fetch downloads into your cache, or into the folder that LNCAST_DATA names.\n" +
+			"The names are " + strings.Join(names, ", ") + ".",
 		Example:   "  lncast data fetch rflda do hgnc",
 		Args:      cobra.MinimumNArgs(1),
 		ValidArgs: names,

@@ -37,6 +37,7 @@ func TestEveryFormOfTheSamePairsLoadsAlike(t *testing.T) {
 		"tabs, no header":        tabs,
 		"semicolons":             strings.ReplaceAll(rows, "|", ";"),
 		"spaces":                 each(`$L   "$D" `),
+		"aligned columns":        each("$L    $D"),
 		"Windows":                "\ufeff" + strings.ReplaceAll(pairsCSV, "\n", "\r\n"),
 		"old Mac":                strings.ReplaceAll(pairsCSV, "\n", "\r"),
 		"UTF-16":                 utf16,

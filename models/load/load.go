@@ -114,7 +114,8 @@ func (a *assembly) readAssociations() error {
 		}
 		for _, other := range a.associations {
 			if l.species != "" && other.species != "" && l.species != other.species {
-				return fmt.Errorf("%s is about %s and %s about %s; to unite species, name them with --where", other.name, other.species, l.name, l.species)
+				return fmt.Errorf("%s is about %s and %s about %s; to unite species, name them with --where",
+					other.name, other.species, l.name, l.species)
 			}
 		}
 		if l.species != "" && l.species != human {

@@ -269,7 +269,8 @@ func (r *reader) collect(p *pairList, keep func(table.Row) bool, result *links) 
 	}
 	if p.header.Cells == nil && result.startsWithStranger() {
 		r.add(important, Read, []string{result.names[0][0], result.names[1][0]},
-			"%s: %s was read as a pair, but its names occur nowhere else; if it is a header, give its words with --columns", p.Name, p.Place(p.body[0]))
+			"%s: %s was read as a pair, but its names occur nowhere else; if it is a header, give its words with --columns",
+			p.Name, p.Place(p.body[0]))
 	}
 	return nil
 }

@@ -120,7 +120,8 @@ func (r *reader) readSequenceRows(file *table.File, f *File, result *sequenceFil
 		return err
 	}
 	if firstFullRow(t.Head) < 0 {
-		return t.Errorf(t.Head[0], "%.40q is neither a FASTA title, which starts with \">\", nor a name and a sequence", strings.Join(t.Head[0].Cells, " "))
+		return t.Errorf(t.Head[0], "%.40q is neither a FASTA title, which starts with \">\", nor a name and a sequence",
+			strings.Join(t.Head[0].Cells, " "))
 	}
 	l, err := newList(t, func(row table.Row) bool {
 		return row.Filled() > 1 && newHeader(row).headed(sequenceHeader) != nil

@@ -36,7 +36,8 @@ func (a *assembly) readSide(f *File, kinds [2]kind, anchor int) (*links, error) 
 	}
 	if l.numbered[anchor] {
 		if fit(anchor) == 0 {
-			return nil, fmt.Errorf("%s: has no names for the %ss, and no association matrix with as many gives their order", l.name, kinds[anchor])
+			return nil, fmt.Errorf("%s: has no names for the %ss, and no association matrix with as many gives their order",
+				l.name, kinds[anchor])
 		}
 		l.names[anchor] = a.order[anchor]
 		a.add(detail, Read, nil, "%s: its %ss are taken to be in the order of the association matrix", l.name, kinds[anchor])
@@ -121,7 +122,8 @@ func (a *assembly) reportBridges(l *links) {
 		}
 	}
 	if slices.Sort(deadEnds); deadEnds != nil {
-		a.add(2*len(deadEnds) > bound, Unmatched, deadEnds, "%s: %d of its %d miRNAs reach a disease; these do not", l.name, bound-len(deadEnds), bound)
+		a.add(2*len(deadEnds) > bound, Unmatched, deadEnds, "%s: %d of its %d miRNAs reach a disease; these do not",
+			l.name, bound-len(deadEnds), bound)
 	}
 }
 
@@ -190,6 +192,7 @@ func (a *assembly) reportStrangers(file string, strangers []string, total int, k
 		warning = "under half of it joins; "
 	}
 	if slices.Sort(strangers); len(strangers) > 0 {
-		a.add(underHalf, Dropped, strangers, "%s: %sdropped the %d of its %d %ss that no association has", file, warning, len(strangers), total, k)
+		a.add(underHalf, Dropped, strangers, "%s: %sdropped the %d of its %d %ss that no association has",
+			file, warning, len(strangers), total, k)
 	}
 }

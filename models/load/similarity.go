@@ -20,7 +20,8 @@ func (a *assembly) joinSimilarity() error {
 		return err
 	}
 	if size > MaxSimilarityDiseases {
-		return fmt.Errorf("%s: a supplied similarity serves up to the limit of %d diseases, and there are %d", m.Name, MaxSimilarityDiseases, size)
+		return fmt.Errorf("%s: a supplied similarity serves up to the limit of %d diseases, and there are %d",
+			m.Name, MaxSimilarityDiseases, size)
 	}
 	names := m.names
 	switch {
@@ -32,7 +33,8 @@ func (a *assembly) joinSimilarity() error {
 	case a.order[1] == nil:
 		return errNoOrder(m.Name)
 	case m.size[0] != len(a.order[1]):
-		return fmt.Errorf("%s: is %d x %d, but %s has %s", m.Name, m.size[0], m.size[1], a.associations[0].name, count(len(a.order[1]), "disease"))
+		return fmt.Errorf("%s: is %d x %d, but %s has %s",
+			m.Name, m.size[0], m.size[1], a.associations[0].name, count(len(a.order[1]), "disease"))
 	default:
 		names = [2][]string{a.order[1], a.order[1]}
 	}

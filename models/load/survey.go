@@ -67,7 +67,8 @@ func (r *reader) chooseSpecies(p *pairList, rows map[string]int, result *links) 
 	default:
 		result.species = human
 		r.add(important, Dropped, slices.DeleteFunc(found, func(name string) bool { return name == human }),
-			"%s: kept the %s and left out %d of other species (a filter such as --where can choose)", p.Name, count(rows[human], "human row"), total-rows[human])
+			"%s: kept the %s and left out %d of other species (a filter such as --where can choose)",
+			p.Name, count(rows[human], "human row"), total-rows[human])
 		return true, nil
 	}
 	return false, nil

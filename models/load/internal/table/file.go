@@ -21,6 +21,7 @@ import (
 // The limits on one file.
 const (
 	MaxBytes         = 512 << 20 // as it is stored, and again unpacked
+	MaxLines         = 20_000_000
 	MaxLineBytes     = 16 << 20
 	MaxColumns       = 1_000_000
 	MaxWorkbookCells = 20_000_000
@@ -119,7 +120,7 @@ func (f *File) read(ctx context.Context, stored *io.SectionReader) error {
 		_, err := io.ReadFull(content, f.workbook)
 		return err
 	}
-	var text shortLines
+	var text limitedText
 	text.Grow(int(size))
 	if _, err := io.Copy(&text, transform.NewReader(content, unicode.BOMOverride(transform.Nop))); err != nil {
 		return err
@@ -128,19 +129,22 @@ func (f *File) read(ctx context.Context, stored *io.SectionReader) error {
 	return checkText(f.Text)
 }
 
-// shortLines gathers text, and stops as soon as a line is too long.
-type shortLines struct {
+// limitedText gathers text, and stops as soon as its lines are too long or too many.
+type limitedText struct {
 	strings.Builder
-	lineStart int
+	lines, lineStart int
 }
 
-func (s *shortLines) Write(p []byte) (int, error) {
+func (s *limitedText) Write(p []byte) (int, error) {
 	lineEnd := s.Len() + len(p)
 	if end := bytes.IndexAny(p, "\r\n"); end >= 0 {
 		lineEnd = s.Len() + end
 	}
 	if lineEnd-s.lineStart > MaxLineBytes {
-		return 0, fmt.Errorf("line %d is longer than the limit of %d MiB", 1+strings.Count(s.String(), "\n"), MaxLineBytes>>20)
+		return 0, fmt.Errorf("line %d is longer than the limit of %d MiB", s.lines+1, MaxLineBytes>>20)
+	}
+	if s.lines += bytes.Count(p, []byte("\n")); s.lines > MaxLines {
+		return 0, fmt.Errorf("has more lines than the limit of %d", MaxLines)
 	}
 	if last := bytes.LastIndexAny(p, "\r\n"); last >= 0 {
 		s.lineStart = s.Len() + last + 1

@@ -24,12 +24,14 @@ func parse(t *testing.T, content string) (*Table, error) {
 
 func TestSeparators(t *testing.T) {
 	for content, want := range map[string][]string{
-		"a\tb, c\nd\te, f\n":     {"a", "b, c"},
-		"1;0,5\n0,5;1\n":         {"1", "0,5"},
-		"a,b;c\nd,e\n":           {"a", "b;c"},
-		"a, \"b, c\"\nd, e f\n":  {"a", "b, c"},
-		"  1   0 \n  0   1 \n":   {"1", "0"},
-		"a b,c\nd e\nf g\nh i\n": {"a", "b,c"},
+		"a\tb, c\nd\te, f\n":         {"a", "b, c"},
+		"1;0,5\n0,5;1\n":             {"1", "0,5"},
+		"a,b;c\nd,e\n":               {"a", "b;c"},
+		"a, \"b, c\"\nd, e f\n":      {"a", "b, c"},
+		"  1   0 \n  0   1 \n":       {"1", "0"},
+		"a    b c\nd e  f\ng    h\n": {"a", "b c"},
+		"a   0 1\nbb  1 0\nc   1\n":  {"a", "0", "1"},
+		"a b,c\nd e\nf g\nh i\n":     {"a", "b,c"},
 	} {
 		table, err := parse(t, content)
 		require.NoError(t, err)
@@ -42,6 +44,8 @@ func TestLimits(t *testing.T) {
 	assert.ErrorContains(t, err, "larger than the limit of 512 MiB")
 	_, err = parse(t, "a\n"+strings.Repeat("b", MaxLineBytes+1))
 	assert.ErrorContains(t, err, "line 2 is longer than the limit")
+	_, err = parse(t, strings.Repeat("\n", MaxLines+1))
+	assert.ErrorContains(t, err, "more lines than the limit")
 	_, err = parse(t, "a,b\nc,d\n"+strings.Repeat("e,", MaxColumns+1))
 	assert.ErrorContains(t, err, "line 3: has more columns than the limit")
 

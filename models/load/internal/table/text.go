@@ -2,13 +2,27 @@ package table
 
 import (
 	"encoding/csv"
+	"regexp"
 	"strings"
+)
+
+// gap stands for two spaces or more, which separate aligned columns whose names hold single spaces.
+const gap = -1
+
+var (
+	gaps       = regexp.MustCompile(`  +`)
+	innerSpace = regexp.MustCompile(`\S \S`)
+	// numberLast finds lines in which one space separates too, as in a matrix with padded names.
+	numberLast = regexp.MustCompile(`(?m)\S [-+.,\deE]*\d *$`)
 )
 
 func (t *Table) useText(text string) {
 	separator := findSeparator(text)
 	t.unit, t.Separator = "line", separator
-	t.Format = map[rune]string{'\t': "tab", ';': "semicolon", ',': "comma", ' ': "space"}[separator] + "-separated text"
+	t.Format = map[rune]string{'\t': "tab", ';': "semicolon", ',': "comma", ' ': "space", gap: "space"}[separator] + "-separated text"
+	if separator == gap {
+		text, separator = gaps.ReplaceAllLiteralString(text, "\t"), '\t'
+	}
 	t.scan = func(visit func(Row) error) error {
 		if line := tooWide(text, separator); line > 0 {
 			return t.Errorf(Row{Line: line}, "has more columns than the limit of %d", MaxColumns)
@@ -81,10 +95,22 @@ func findSeparator(text string) rune {
 	if tab := try(sample.String(), '\t'); 2*tab.split > best.split {
 		best = tab
 	}
-	if space := try(sample.String(), ' '); space.even > 2*best.split {
+	if space := trySpaces(sample.String(), lines); space.even > 2*best.split {
 		best = space
 	}
 	return best.separator
+}
+
+// trySpaces prefers gaps to single spaces where the single ones stand between the words of unquoted names.
+func trySpaces(sample string, lines int) trial {
+	single := try(sample, ' ')
+	if !innerSpace.MatchString(sample) || strings.Contains(sample, `"`) || 2*len(numberLast.FindAllStringIndex(sample, -1)) >= lines {
+		return single
+	}
+	if aligned := try(gaps.ReplaceAllLiteralString(sample, "\t"), '\t'); aligned.even >= single.even {
+		return trial{gap, aligned.split, aligned.even}
+	}
+	return single
 }
 
 // trial says how many rows a separator splits, and how many of those into the commonest number of cells.
