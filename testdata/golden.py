@@ -1,6 +1,6 @@
 """Writes the values that the Go tests are held to, from float64 PyTorch and scikit-learn on invented data.
 
-    python testdata/golden.py
+python testdata/golden.py
 """
 
 import json
