@@ -113,11 +113,11 @@ func checked(m *tensor.CSR) *kernels.Sparse {
 func scoreSplits(m machine, shape []int) (Work, error) {
 	table, values, samples := matrix(shape[0], shape[1]), matrix(shape[0], kernels.SplitLanes), make([]kernels.Sample, shape[0])
 	for i := range samples {
-		samples[i][0] = int32(i * table.Cols)
+		samples[i][0] = int32(i)
 	}
 	splits, random, classSizes := new(kernels.Splits), newRandom(), []int32{int32(len(samples))}
 	for lane := range kernels.SplitLanes {
-		splits.Offset[lane], splits.Position[lane] = random.Int32N(int32(table.Cols)), random.Float32()
+		splits.Offset[lane], splits.Stride[lane], splits.Position[lane] = random.Int32N(int32(table.Cols)), int32(table.Cols), random.Float32()
 	}
 	run := func() { m.ScoreSplits(splits, table.Data, samples, classSizes, values.Data) }
 	return Work{Run: infallible(run), Bytes: 4 * 3 * float64(len(values.Data))}, nil

@@ -4309,203 +4309,259 @@ GLOBL x00000008<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, AVX2
 TEXT ·scoreSplitsAVX2(SB), NOSPLIT, $0-104
 	MOVQ         splits+0(FP), AX
-	MOVQ         values_base+80(FP), CX
-	ADDQ         $+0, CX
-	MOVQ         CX, DX
-	MOVQ         table_base+8(FP), BX
-	MOVQ         samples_base+32(FP), SI
-	MOVQ         table_len+16(FP), DI
-	DECQ         DI
+	MOVQ         samples_base+32(FP), CX
+	MOVQ         table_len+16(FP), DX
+	DECQ         DX
 	VMOVUPS      (AX), Y0
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Y1
-	VMOVUPS      64(AX), Y2
-	VCVTDQ2PS    Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VCMPPS       $0x11, Y3, Y2, Y2
-	VMOVUPS      x7f800000<>+0(SB), Y3
-	VMOVUPS      xff800000<>+0(SB), Y4
-	MOVQ         samples_len+40(FP), DI
-	SUBQ         $+1, DI
+	VMOVUPS      64(AX), Y1
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+	VMOVUPS      128(AX), Y3
+	VCVTDQ2PS    Y3, Y3
+	VXORPS       Y6, Y6, Y6
+	VCMPPS       $0x11, Y6, Y3, Y3
+	MOVQ         values_base+80(FP), AX
+	MOVQ         samples_len+40(FP), DX
+	SUBQ         $+1, DX
 	JL           done2
 
 loop1:
-	VBROADCASTSS 4(SI), Y5
-	VBROADCASTSS (SI), Y6
-	VBLENDVPS    Y2, Y5, Y6, Y5
-	VPADDD       Y0, Y5, Y5
-	VPMINUD      Y1, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	VMOVUPS      xffffffff<>+0(SB), Y7
-	VGATHERDPS   Y7, (BX)(Y5*4), Y6
-	VMOVUPS      Y6, (DX)
-	VMINPS       Y6, Y3, Y3
-	VMAXPS       Y6, Y4, Y4
-	ADDQ         $+8, SI
-	ADDQ         $+64, DX
-	SUBQ         $+1, DI
+	VBROADCASTSS 4(CX), Y6
+	VBROADCASTSS (CX), Y7
+	VBLENDVPS    Y3, Y6, Y7, Y6
+	VPMULLD      Y1, Y6, Y6
+	VPADDD       Y0, Y6, Y6
+	VPMINUD      Y2, Y6, Y6
+	VMOVUPS      Y6, (AX)
+	ADDQ         $+8, CX
+	ADDQ         $+64, AX
+	SUBQ         $+1, DX
 	JGE          loop1
 
 done2:
-	ADDQ      $+1, DI
-	VSUBPS    Y3, Y4, Y0
-	VMULPS    128(AX), Y0, Y0
-	VADDPS    Y3, Y0, Y0
-	VCMPPS    $0x11, Y4, Y0, Y1
-	VBLENDVPS Y1, Y0, Y3, Y0
-	VMOVUPS   Y0, 192(AX)
-	VXORPS    Y1, Y1, Y1
-	VXORPS    Y2, Y2, Y2
-	VXORPS    Y5, Y5, Y5
-	MOVQ      classSizes_base+56(FP), DX
-	MOVQ      classSizes_len+64(FP), BX
-	SUBQ      $+1, BX
-	JL        done4
+	ADDQ    $+1, DX
+	MOVQ    table_base+8(FP), AX
+	VMOVUPS x7f800000<>+0(SB), Y0
+	VMOVUPS xff800000<>+0(SB), Y1
+	MOVQ    values_base+80(FP), CX
+	MOVQ    samples_len+40(FP), DX
+	SUBQ    $+1, DX
+	JL      done4
 
 loop3:
-	MOVLQSX      (DX), SI
-	VXORPS       Y6, Y6, Y6
-	VMOVD        SI, X7
-	VPBROADCASTD X7, Y7
-	SUBQ         $+1, SI
-	JL           done6
-
-loop5:
-	VMOVUPS (CX), Y8
-	VCMPPS  $0x12, Y0, Y8, Y8
-	VPSUBD  Y8, Y6, Y6
-	ADDQ    $+64, CX
-	SUBQ    $+1, SI
-	JGE     loop5
-
-done6:
-	ADDQ      $+1, SI
-	VCVTDQ2PS Y6, Y8
-	VPSUBD    Y6, Y7, Y7
-	VCVTDQ2PS Y7, Y7
-	VPADDD    Y6, Y1, Y1
-	VMULPS    Y8, Y8, Y6
-	VADDPS    Y6, Y2, Y2
-	VMULPS    Y7, Y7, Y6
-	VADDPS    Y6, Y5, Y5
-	ADDQ      $+4, DX
-	SUBQ      $+1, BX
-	JGE       loop3
+	MOVL        (CX), BX
+	VMOVSS      (AX)(BX*4), X4
+	MOVL        4(CX), BX
+	VINSERTPS   $0x10, (AX)(BX*4), X4, X4
+	MOVL        8(CX), BX
+	VINSERTPS   $0x20, (AX)(BX*4), X4, X4
+	MOVL        12(CX), BX
+	VINSERTPS   $0x30, (AX)(BX*4), X4, X4
+	MOVL        16(CX), BX
+	VMOVSS      (AX)(BX*4), X2
+	MOVL        20(CX), BX
+	VINSERTPS   $0x10, (AX)(BX*4), X2, X2
+	MOVL        24(CX), BX
+	VINSERTPS   $0x20, (AX)(BX*4), X2, X2
+	MOVL        28(CX), BX
+	VINSERTPS   $0x30, (AX)(BX*4), X2, X2
+	VINSERTF128 $0x01, X2, Y4, Y4
+	VMOVUPS     Y4, (CX)
+	VMINPS      Y4, Y0, Y0
+	VMAXPS      Y4, Y1, Y1
+	ADDQ        $+64, CX
+	SUBQ        $+1, DX
+	JGE         loop3
 
 done4:
-	ADDQ         $+1, BX
-	MOVQ         samples_len+40(FP), CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPSUBD       Y1, Y0, Y0
-	VCVTDQ2PS    Y1, Y6
-	VDIVPS       Y6, Y2, Y2
-	VCVTDQ2PS    Y0, Y0
-	VDIVPS       Y0, Y5, Y0
-	VADDPS       Y0, Y2, Y0
-	VCMPPS       $0x11, Y4, Y3, Y2
-	VANDPS       Y2, Y0, Y0
-	VMOVUPS      Y0, 256(AX)
-	VMOVUPS      Y1, 320(AX)
-	MOVQ         splits+0(FP), AX
-	MOVQ         values_base+80(FP), CX
-	ADDQ         $+32, CX
-	MOVQ         CX, DX
-	MOVQ         table_base+8(FP), BX
-	MOVQ         samples_base+32(FP), SI
-	MOVQ         table_len+16(FP), DI
-	DECQ         DI
-	VMOVUPS      32(AX), Y0
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Y1
-	VMOVUPS      96(AX), Y2
-	VCVTDQ2PS    Y2, Y2
-	VXORPS       Y3, Y3, Y3
-	VCMPPS       $0x11, Y3, Y2, Y2
-	VMOVUPS      x7f800000<>+0(SB), Y3
-	VMOVUPS      xff800000<>+0(SB), Y4
-	MOVQ         samples_len+40(FP), DI
-	SUBQ         $+1, DI
+	ADDQ      $+1, DX
+	MOVQ      splits+0(FP), AX
+	VSUBPS    Y0, Y1, Y2
+	VMULPS    192(AX), Y2, Y2
+	VADDPS    Y0, Y2, Y2
+	VCMPPS    $0x11, Y1, Y2, Y3
+	VBLENDVPS Y3, Y2, Y0, Y2
+	VMOVUPS   Y2, 256(AX)
+	VXORPS    Y3, Y3, Y3
+	VXORPS    Y4, Y4, Y4
+	VXORPS    Y6, Y6, Y6
+	MOVQ      classSizes_base+56(FP), CX
+	MOVQ      values_base+80(FP), DX
+	MOVQ      classSizes_len+64(FP), BX
+	SUBQ      $+1, BX
+	JL        done6
+
+loop5:
+	MOVLQSX      (CX), SI
+	VXORPS       Y7, Y7, Y7
+	VMOVD        SI, X8
+	VPBROADCASTD X8, Y8
+	SUBQ         $+1, SI
 	JL           done8
 
 loop7:
-	VBROADCASTSS 4(SI), Y5
-	VBROADCASTSS (SI), Y6
-	VBLENDVPS    Y2, Y5, Y6, Y5
-	VPADDD       Y0, Y5, Y5
-	VPMINUD      Y1, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	VMOVUPS      xffffffff<>+0(SB), Y7
-	VGATHERDPS   Y7, (BX)(Y5*4), Y6
-	VMOVUPS      Y6, (DX)
-	VMINPS       Y6, Y3, Y3
-	VMAXPS       Y6, Y4, Y4
-	ADDQ         $+8, SI
-	ADDQ         $+64, DX
-	SUBQ         $+1, DI
-	JGE          loop7
+	VCMPPS $0x1d, (DX), Y2, Y9
+	VPSUBD Y9, Y7, Y7
+	ADDQ   $+64, DX
+	SUBQ   $+1, SI
+	JGE    loop7
 
 done8:
-	ADDQ      $+1, DI
-	VSUBPS    Y3, Y4, Y0
-	VMULPS    160(AX), Y0, Y0
-	VADDPS    Y3, Y0, Y0
-	VCMPPS    $0x11, Y4, Y0, Y1
-	VBLENDVPS Y1, Y0, Y3, Y0
-	VMOVUPS   Y0, 224(AX)
-	VXORPS    Y1, Y1, Y1
-	VXORPS    Y2, Y2, Y2
-	VXORPS    Y5, Y5, Y5
-	MOVQ      classSizes_base+56(FP), DX
-	MOVQ      classSizes_len+64(FP), BX
+	ADDQ      $+1, SI
+	VCVTDQ2PS Y7, Y9
+	VPSUBD    Y7, Y8, Y8
+	VCVTDQ2PS Y8, Y8
+	VPADDD    Y7, Y3, Y3
+	VMULPS    Y9, Y9, Y7
+	VADDPS    Y7, Y4, Y4
+	VMULPS    Y8, Y8, Y7
+	VADDPS    Y7, Y6, Y6
+	ADDQ      $+4, CX
 	SUBQ      $+1, BX
-	JL        done10
+	JGE       loop5
+
+done6:
+	ADDQ         $+1, BX
+	MOVQ         samples_len+40(FP), CX
+	VMOVD        CX, X2
+	VPBROADCASTD X2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VCVTDQ2PS    Y3, Y7
+	VDIVPS       Y7, Y4, Y4
+	VCVTDQ2PS    Y2, Y2
+	VDIVPS       Y2, Y6, Y2
+	VADDPS       Y2, Y4, Y2
+	VCMPPS       $0x11, Y1, Y0, Y0
+	VANDPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      Y3, 384(AX)
+	MOVQ         splits+0(FP), AX
+	MOVQ         samples_base+32(FP), CX
+	MOVQ         table_len+16(FP), DX
+	DECQ         DX
+	VMOVUPS      32(AX), Y0
+	VMOVUPS      96(AX), Y1
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Y2
+	VMOVUPS      160(AX), Y3
+	VCVTDQ2PS    Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VCMPPS       $0x11, Y4, Y3, Y3
+	MOVQ         values_base+80(FP), AX
+	MOVQ         samples_len+40(FP), DX
+	SUBQ         $+1, DX
+	JL           done10
 
 loop9:
-	MOVLQSX      (DX), SI
+	VBROADCASTSS 4(CX), Y4
+	VBROADCASTSS (CX), Y6
+	VBLENDVPS    Y3, Y4, Y6, Y4
+	VPMULLD      Y1, Y4, Y4
+	VPADDD       Y0, Y4, Y4
+	VPMINUD      Y2, Y4, Y4
+	VMOVUPS      Y4, 32(AX)
+	ADDQ         $+8, CX
+	ADDQ         $+64, AX
+	SUBQ         $+1, DX
+	JGE          loop9
+
+done10:
+	ADDQ    $+1, DX
+	MOVQ    table_base+8(FP), AX
+	VMOVUPS x7f800000<>+0(SB), Y0
+	VMOVUPS xff800000<>+0(SB), Y1
+	MOVQ    values_base+80(FP), CX
+	MOVQ    samples_len+40(FP), DX
+	SUBQ    $+1, DX
+	JL      done12
+
+loop11:
+	MOVL        32(CX), BX
+	VMOVSS      (AX)(BX*4), X5
+	MOVL        36(CX), BX
+	VINSERTPS   $0x10, (AX)(BX*4), X5, X5
+	MOVL        40(CX), BX
+	VINSERTPS   $0x20, (AX)(BX*4), X5, X5
+	MOVL        44(CX), BX
+	VINSERTPS   $0x30, (AX)(BX*4), X5, X5
+	MOVL        48(CX), BX
+	VMOVSS      (AX)(BX*4), X2
+	MOVL        52(CX), BX
+	VINSERTPS   $0x10, (AX)(BX*4), X2, X2
+	MOVL        56(CX), BX
+	VINSERTPS   $0x20, (AX)(BX*4), X2, X2
+	MOVL        60(CX), BX
+	VINSERTPS   $0x30, (AX)(BX*4), X2, X2
+	VINSERTF128 $0x01, X2, Y5, Y5
+	VMOVUPS     Y5, 32(CX)
+	VMINPS      Y5, Y0, Y0
+	VMAXPS      Y5, Y1, Y1
+	ADDQ        $+64, CX
+	SUBQ        $+1, DX
+	JGE         loop11
+
+done12:
+	ADDQ      $+1, DX
+	MOVQ      splits+0(FP), AX
+	VSUBPS    Y0, Y1, Y2
+	VMULPS    224(AX), Y2, Y2
+	VADDPS    Y0, Y2, Y2
+	VCMPPS    $0x11, Y1, Y2, Y3
+	VBLENDVPS Y3, Y2, Y0, Y2
+	VMOVUPS   Y2, 288(AX)
+	VXORPS    Y3, Y3, Y3
+	VXORPS    Y4, Y4, Y4
+	VXORPS    Y5, Y5, Y5
+	MOVQ      classSizes_base+56(FP), CX
+	MOVQ      values_base+80(FP), DX
+	MOVQ      classSizes_len+64(FP), BX
+	SUBQ      $+1, BX
+	JL        done14
+
+loop13:
+	MOVLQSX      (CX), SI
 	VXORPS       Y6, Y6, Y6
 	VMOVD        SI, X7
 	VPBROADCASTD X7, Y7
 	SUBQ         $+1, SI
-	JL           done12
+	JL           done16
 
-loop11:
-	VMOVUPS (CX), Y8
-	VCMPPS  $0x12, Y0, Y8, Y8
-	VPSUBD  Y8, Y6, Y6
-	ADDQ    $+64, CX
-	SUBQ    $+1, SI
-	JGE     loop11
+loop15:
+	VCMPPS $0x1d, 32(DX), Y2, Y8
+	VPSUBD Y8, Y6, Y6
+	ADDQ   $+64, DX
+	SUBQ   $+1, SI
+	JGE    loop15
 
-done12:
+done16:
 	ADDQ      $+1, SI
 	VCVTDQ2PS Y6, Y8
 	VPSUBD    Y6, Y7, Y7
 	VCVTDQ2PS Y7, Y7
-	VPADDD    Y6, Y1, Y1
+	VPADDD    Y6, Y3, Y3
 	VMULPS    Y8, Y8, Y6
-	VADDPS    Y6, Y2, Y2
+	VADDPS    Y6, Y4, Y4
 	VMULPS    Y7, Y7, Y6
 	VADDPS    Y6, Y5, Y5
-	ADDQ      $+4, DX
+	ADDQ      $+4, CX
 	SUBQ      $+1, BX
-	JGE       loop9
+	JGE       loop13
 
-done10:
+done14:
 	ADDQ         $+1, BX
 	MOVQ         samples_len+40(FP), CX
-	VMOVD        CX, X0
-	VPBROADCASTD X0, Y0
-	VPSUBD       Y1, Y0, Y0
-	VCVTDQ2PS    Y1, Y6
-	VDIVPS       Y6, Y2, Y2
-	VCVTDQ2PS    Y0, Y0
-	VDIVPS       Y0, Y5, Y0
-	VADDPS       Y0, Y2, Y0
-	VCMPPS       $0x11, Y4, Y3, Y2
-	VANDPS       Y2, Y0, Y0
-	VMOVUPS      Y0, 288(AX)
-	VMOVUPS      Y1, 352(AX)
+	VMOVD        CX, X2
+	VPBROADCASTD X2, Y2
+	VPSUBD       Y3, Y2, Y2
+	VCVTDQ2PS    Y3, Y6
+	VDIVPS       Y6, Y4, Y4
+	VCVTDQ2PS    Y2, Y2
+	VDIVPS       Y2, Y5, Y2
+	VADDPS       Y2, Y4, Y2
+	VCMPPS       $0x11, Y1, Y0, Y0
+	VANDPS       Y0, Y2, Y0
+	VMOVUPS      Y0, 352(AX)
+	VMOVUPS      Y3, 416(AX)
 	VZEROUPPER
 	RET
 
@@ -4520,9 +4576,3 @@ DATA xff800000<>+8(SB)/8, $0xff800000ff800000
 DATA xff800000<>+16(SB)/8, $0xff800000ff800000
 DATA xff800000<>+24(SB)/8, $0xff800000ff800000
 GLOBL xff800000<>(SB), RODATA|NOPTR, $32
-
-DATA xffffffff<>+0(SB)/8, $0xffffffffffffffff
-DATA xffffffff<>+8(SB)/8, $0xffffffffffffffff
-DATA xffffffff<>+16(SB)/8, $0xffffffffffffffff
-DATA xffffffff<>+24(SB)/8, $0xffffffffffffffff
-GLOBL xffffffff<>(SB), RODATA|NOPTR, $32

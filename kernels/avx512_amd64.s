@@ -5840,104 +5840,150 @@ GLOBL x00000010<>(SB), RODATA|NOPTR, $64
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·scoreSplitsAVX512(SB), NOSPLIT, $0-104
 	MOVQ         splits+0(FP), AX
-	MOVQ         values_base+80(FP), CX
-	ADDQ         $+0, CX
-	MOVQ         CX, DX
-	MOVQ         table_base+8(FP), BX
-	MOVQ         samples_base+32(FP), SI
-	MOVQ         table_len+16(FP), DI
-	DECQ         DI
+	MOVQ         samples_base+32(FP), CX
+	MOVQ         table_len+16(FP), DX
+	DECQ         DX
 	VMOVUPS      (AX), Z0
-	VMOVD        DI, X1
-	VPBROADCASTD X1, Z1
-	VMOVUPS      64(AX), Z2
-	VCVTDQ2PS    Z2, Z2
-	VXORPS       Z5, Z5, Z5
-	VCMPPS       $0x11, Z5, Z2, K1
-	VMOVUPS      x7f800000<>+0(SB), Z2
-	VMOVUPS      xff800000<>+0(SB), Z5
-	MOVQ         samples_len+40(FP), DI
-	SUBQ         $+1, DI
+	VMOVUPS      64(AX), Z1
+	VMOVD        DX, X2
+	VPBROADCASTD X2, Z2
+	VMOVUPS      128(AX), Z3
+	VCVTDQ2PS    Z3, Z3
+	VXORPS       Z8, Z8, Z8
+	VCMPPS       $0x11, Z8, Z3, K1
+	MOVQ         values_base+80(FP), AX
+	MOVQ         samples_len+40(FP), DX
+	SUBQ         $+1, DX
 	JL           done2
 
 loop1:
-	VBROADCASTSS 4(SI), Z6
-	VBROADCASTSS (SI), Z7
-	VBLENDMPS    Z6, Z7, K1, Z3
-	VPADDD       Z0, Z3, Z6
-	VPMINUD      Z1, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	KXNORW       K2, K2, K2
-	VGATHERDPS   (BX)(Z6*4), K2, Z7
-	VMOVUPS      Z7, (DX)
-	VMINPS       Z7, Z2, Z2
-	VMAXPS       Z7, Z5, Z5
-	ADDQ         $+8, SI
-	ADDQ         $+64, DX
-	SUBQ         $+1, DI
+	VBROADCASTSS 4(CX), Z3
+	VBROADCASTSS (CX), Z8
+	VBLENDMPS    Z3, Z8, K1, Z4
+	VPMULLD      Z1, Z4, Z3
+	VPADDD       Z0, Z3, Z3
+	VPMINUD      Z2, Z3, Z3
+	VMOVUPS      Z3, (AX)
+	ADDQ         $+8, CX
+	ADDQ         $+64, AX
+	SUBQ         $+1, DX
 	JGE          loop1
 
 done2:
-	ADDQ      $+1, DI
-	VSUBPS    Z2, Z5, Z0
-	VMULPS    128(AX), Z0, Z0
-	VADDPS    Z2, Z0, Z0
-	VCMPPS    $0x11, Z5, Z0, K1
-	VBLENDMPS Z0, Z2, K1, Z4
-	VMOVUPS   Z4, 192(AX)
-	VXORPS    Z0, Z0, Z0
-	VXORPS    Z1, Z1, Z1
-	VXORPS    Z3, Z3, Z3
-	MOVQ      classSizes_base+56(FP), DX
-	MOVQ      classSizes_len+64(FP), BX
-	SUBQ      $+1, BX
-	JL        done4
+	ADDQ    $+1, DX
+	MOVQ    table_base+8(FP), AX
+	VMOVUPS x7f800000<>+0(SB), Z0
+	VMOVUPS xff800000<>+0(SB), Z1
+	MOVQ    values_base+80(FP), CX
+	MOVQ    samples_len+40(FP), DX
+	SUBQ    $+1, DX
+	JL      done4
 
 loop3:
-	MOVLQSX      (DX), SI
-	VXORPS       Z6, Z6, Z6
-	VMOVD        SI, X7
-	VPBROADCASTD X7, Z7
-	SUBQ         $+1, SI
-	JL           done6
-
-loop5:
-	VMOVUPS (CX), Z8
-	VCMPPS  $0x12, Z4, Z8, K1
-	VPADDD  x00000001<>+0(SB), Z6, K1, Z6
-	ADDQ    $+64, CX
-	SUBQ    $+1, SI
-	JGE     loop5
-
-done6:
-	ADDQ      $+1, SI
-	VCVTDQ2PS Z6, Z8
-	VPSUBD    Z6, Z7, Z7
-	VCVTDQ2PS Z7, Z7
-	VPADDD    Z6, Z0, Z0
-	VMULPS    Z8, Z8, Z6
-	VADDPS    Z6, Z1, Z1
-	VMULPS    Z7, Z7, Z6
-	VADDPS    Z6, Z3, Z3
-	ADDQ      $+4, DX
-	SUBQ      $+1, BX
-	JGE       loop3
+	MOVL         (CX), BX
+	VMOVSS       (AX)(BX*4), X5
+	MOVL         4(CX), BX
+	VINSERTPS    $0x10, (AX)(BX*4), X5, X5
+	MOVL         8(CX), BX
+	VINSERTPS    $0x20, (AX)(BX*4), X5, X5
+	MOVL         12(CX), BX
+	VINSERTPS    $0x30, (AX)(BX*4), X5, X5
+	MOVL         16(CX), BX
+	VMOVSS       (AX)(BX*4), X2
+	MOVL         20(CX), BX
+	VINSERTPS    $0x10, (AX)(BX*4), X2, X2
+	MOVL         24(CX), BX
+	VINSERTPS    $0x20, (AX)(BX*4), X2, X2
+	MOVL         28(CX), BX
+	VINSERTPS    $0x30, (AX)(BX*4), X2, X2
+	MOVL         32(CX), BX
+	VMOVSS       (AX)(BX*4), X6
+	MOVL         36(CX), BX
+	VINSERTPS    $0x10, (AX)(BX*4), X6, X6
+	MOVL         40(CX), BX
+	VINSERTPS    $0x20, (AX)(BX*4), X6, X6
+	MOVL         44(CX), BX
+	VINSERTPS    $0x30, (AX)(BX*4), X6, X6
+	MOVL         48(CX), BX
+	VMOVSS       (AX)(BX*4), X3
+	MOVL         52(CX), BX
+	VINSERTPS    $0x10, (AX)(BX*4), X3, X3
+	MOVL         56(CX), BX
+	VINSERTPS    $0x20, (AX)(BX*4), X3, X3
+	MOVL         60(CX), BX
+	VINSERTPS    $0x30, (AX)(BX*4), X3, X3
+	VINSERTF128  $0x01, X2, Y5, Y5
+	VINSERTF128  $0x01, X3, Y6, Y6
+	VINSERTF64X4 $0x01, Y6, Z5, Z5
+	VMOVUPS      Z5, (CX)
+	VMINPS       Z5, Z0, Z0
+	VMAXPS       Z5, Z1, Z1
+	ADDQ         $+64, CX
+	SUBQ         $+1, DX
+	JGE          loop3
 
 done4:
+	ADDQ      $+1, DX
+	MOVQ      splits+0(FP), AX
+	VSUBPS    Z0, Z1, Z2
+	VMULPS    192(AX), Z2, Z2
+	VADDPS    Z0, Z2, Z2
+	VCMPPS    $0x11, Z1, Z2, K1
+	VBLENDMPS Z2, Z0, K1, Z7
+	VMOVUPS   Z7, 256(AX)
+	VXORPS    Z2, Z2, Z2
+	VXORPS    Z3, Z3, Z3
+	VXORPS    Z4, Z4, Z4
+	MOVQ      classSizes_base+56(FP), CX
+	MOVQ      values_base+80(FP), DX
+	MOVQ      classSizes_len+64(FP), BX
+	SUBQ      $+1, BX
+	JL        done6
+
+loop5:
+	MOVLQSX      (CX), SI
+	VXORPS       Z5, Z5, Z5
+	VMOVD        SI, X6
+	VPBROADCASTD X6, Z6
+	SUBQ         $+1, SI
+	JL           done8
+
+loop7:
+	VCMPPS $0x1d, (DX), Z7, K1
+	VPADDD x00000001<>+0(SB), Z5, K1, Z5
+	ADDQ   $+64, DX
+	SUBQ   $+1, SI
+	JGE    loop7
+
+done8:
+	ADDQ      $+1, SI
+	VCVTDQ2PS Z5, Z8
+	VPSUBD    Z5, Z6, Z6
+	VCVTDQ2PS Z6, Z6
+	VPADDD    Z5, Z2, Z2
+	VMULPS    Z8, Z8, Z5
+	VADDPS    Z5, Z3, Z3
+	VMULPS    Z6, Z6, Z5
+	VADDPS    Z5, Z4, Z4
+	ADDQ      $+4, CX
+	SUBQ      $+1, BX
+	JGE       loop5
+
+done6:
 	ADDQ         $+1, BX
 	MOVQ         samples_len+40(FP), CX
-	VMOVD        CX, X4
-	VPBROADCASTD X4, Z4
-	VPSUBD       Z0, Z4, Z4
-	VCVTDQ2PS    Z0, Z6
-	VDIVPS       Z6, Z1, Z1
-	VCVTDQ2PS    Z4, Z4
-	VDIVPS       Z4, Z3, Z3
-	VADDPS       Z3, Z1, Z1
-	VCMPPS       $0x11, Z5, Z2, K1
-	VMOVAPS.Z    Z1, K1, Z1
-	VMOVUPS      Z1, 256(AX)
+	VMOVD        CX, X5
+	VPBROADCASTD X5, Z5
+	VPSUBD       Z2, Z5, Z5
+	VCVTDQ2PS    Z2, Z6
+	VDIVPS       Z6, Z3, Z3
+	VCVTDQ2PS    Z5, Z5
+	VDIVPS       Z5, Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VCMPPS       $0x11, Z1, Z0, K1
+	VMOVAPS.Z    Z3, K1, Z0
 	VMOVUPS      Z0, 320(AX)
+	VMOVUPS      Z2, 384(AX)
 	VZEROUPPER
 	RET
 

@@ -8,14 +8,14 @@ import (
 // SplitLanes is the number of candidate splits that are scored at once, one to a vector lane.
 const SplitLanes = 16
 
-// Sample locates a training example in a table of features. It has two parts, each a run
-// of the table, so that examples which are pairs of things need not be written out.
+// Sample numbers a training example. It has two parts, so that examples which are pairs of things need not be written out.
 type Sample [2]int32
 
 // Splits holds candidate splits of a tree's node.
 type Splits struct {
-	// A candidate's feature is at Offset within the sample's first part if Part is 0, and its second if Part is -1.
-	Offset, Part [SplitLanes]int32
+	// A candidate's feature is in the table at Offset plus Stride times a number of the sample's:
+	// its first if Part is 0, and its second if Part is -1.
+	Offset, Stride, Part [SplitLanes]int32
 	// Position, in [0, 1), places the threshold between the feature's least and greatest value in the node.
 	Position [SplitLanes]float32
 
@@ -46,7 +46,7 @@ func scoreSplitsGo(splits *Splits, table []float32, samples []Sample, classSizes
 	for lane := range SplitLanes {
 		low, high := float32(math.Inf(1)), float32(math.Inf(-1))
 		for i, sample := range samples {
-			value := table[min(uint32(sample[splits.Part[lane]&1]+splits.Offset[lane]), uint32(len(table)-1))]
+			value := table[min(uint32(sample[splits.Part[lane]&1]*splits.Stride[lane]+splits.Offset[lane]), uint32(len(table)-1))]
 			values[i*SplitLanes+lane] = value
 			low, high = min(low, value), max(high, value)
 		}

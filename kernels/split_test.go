@@ -19,12 +19,13 @@ func TestScoreSplits(t *testing.T) {
 			var classes []int
 			for class, size := range classSizes {
 				for range size {
-					samples = append(samples, Sample{t.random.Int32N(rows) * features, t.random.Int32N(rows) * features})
+					samples = append(samples, Sample{t.random.Int32N(rows), t.random.Int32N(rows)})
 					classes = append(classes, class)
 				}
 			}
 			var splits Splits
 			for lane := range SplitLanes {
+				splits.Stride[lane] = features
 				splits.Offset[lane], splits.Part[lane], splits.Position[lane] = int32(lane%features), -t.random.Int32N(2), t.random.Float32()
 			}
 			values := t.strided(len(samples), SplitLanes, SplitLanes)
@@ -36,7 +37,7 @@ func TestScoreSplits(t *testing.T) {
 				var counts [2][4]float64
 				var sizes [2]float64
 				for i, sample := range samples {
-					column = append(column, table.Data[sample[-splits.Part[lane]]+splits.Offset[lane]])
+					column = append(column, table.Data[sample[-splits.Part[lane]]*features+splits.Offset[lane]])
 					require.Equal(t, column[i], values.Row(i)[lane])
 					side := countAboveGo(column[i:], splits.Threshold[lane])
 					counts[side][classes[i]]++

@@ -19,6 +19,9 @@ func (s State) PutForest(name string, forest *trees.Forest) {
 		}
 	}
 	s.Ints[name+".sizes"], s.Ints[name+".features"], s.Ints[name+".next"] = sizes, features, next
+	if forest.Boosted {
+		s.Ints[name+".boosted"] = []int32{1}
+	}
 	s.Floats[name+".thresholds"] = tensor.FromSlice(len(thresholds), 1, thresholds)
 	s.Floats[name+".votes"] = tensor.FromSlice(len(votes)/forest.Classes, forest.Classes, votes)
 }
@@ -42,7 +45,7 @@ func (s State) Forest(name string, featureCount int) (*trees.Forest, error) {
 	for i := range nodes {
 		nodes[i] = trees.Node{Feature: features[i], Threshold: thresholds.Data[i], Next: next[i]}
 	}
-	forest := &trees.Forest{Features: featureCount, Classes: 2}
+	forest := &trees.Forest{Features: featureCount, Classes: 2, Boosted: s.Ints[name+".boosted"] != nil}
 	for ; len(sizes) > 0; sizes = sizes[2:] {
 		n, v := int(sizes[0]), 2*int(sizes[1])
 		if n < 0 || n > len(nodes) || v < 0 || v > len(votes) {

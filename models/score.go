@@ -3,7 +3,6 @@ package models
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/lncast/lncast/tensor"
@@ -50,11 +49,8 @@ func ScoreTiles(ctx context.Context, run Run, scorer Scorer, lncRNAs, diseases [
 
 // CheckFinite returns [ErrNotFinite] if any of the scores is NaN or infinite.
 func CheckFinite(scores *tensor.Dense) error {
-	const exponent = 0x7f800000
-	for _, score := range scores.Data {
-		if math.Float32bits(score)&exponent == exponent {
-			return ErrNotFinite
-		}
+	if !scores.Finite() {
+		return ErrNotFinite
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package tensor
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/lncast/lncast/kernels"
 )
@@ -51,6 +52,16 @@ func (d *Dense) SelectRows(rows []int) *Dense {
 		copy(selected.Row(i), d.Row(row))
 	}
 	return selected
+}
+
+// Finite reports whether no element is NaN or infinite.
+func (d *Dense) Finite() bool {
+	const exponent, leastExponent, sign = 0x7f800000, 0x00800000, 1 << 31
+	var carries uint32 // only an exponent of all ones carries into the sign
+	for _, value := range d.Data {
+		carries |= math.Float32bits(value)&exponent + leastExponent
+	}
+	return carries&sign == 0
 }
 
 // Matrix returns the kernels' view of the same memory.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"sync/atomic"
 
 	"github.com/lncast/lncast/kernels"
 )
@@ -29,10 +28,10 @@ type ExtraTrees struct {
 
 // Fit grows a forest. Labels count from 0.
 func (e ExtraTrees) Fit(ctx context.Context, pool *kernels.Pool, samples Samples, labels []int) (*Forest, error) {
-	ordered, classSizes, err := samples.byClass(labels)
-	if err != nil {
+	if err := samples.check(labels, maxClasses); err != nil {
 		return nil, err
 	}
+	ordered, classSizes := samples.byClass(labels)
 	e.Trees, e.MinLeaf = cmp.Or(e.Trees, 100), cmp.Or(e.MinLeaf, 1)
 	e.Candidates = min(cmp.Or(e.Candidates, int(math.Sqrt(float64(samples.features)))), samples.features)
 	if min(e.Trees, e.MinLeaf, e.Candidates) < 0 {
@@ -43,23 +42,10 @@ func (e ExtraTrees) Fit(ctx context.Context, pool *kernels.Pool, samples Samples
 		return nil, err
 	}
 
+	table := samples.table(set, pool)
 	forest := &Forest{Features: samples.features, Classes: len(classSizes), Trees: make([]Tree, e.Trees)}
-	growers := make([]*grower, pool.Threads())
-	var done atomic.Int32
-	pool.Run(e.Trees, func(worker, tree int) {
-		if ctx.Err() != nil {
-			return
-		}
-		if growers[worker] == nil {
-			growers[worker] = newGrower(e, set, samples, len(classSizes))
-		}
-		forest.Trees[tree] = growers[worker].grow(ordered, classSizes, kernels.NewKey(e.Seed).Derive(uint64(tree)))
-		if e.Progress != nil {
-			e.Progress(int(done.Add(1)), e.Trees)
-		}
+	return forest.growApart(ctx, pool, e.Progress, func() func(int) Tree {
+		s := newRandomSplitter(e, set, table, len(ordered), len(classSizes))
+		return func(tree int) Tree { return s.tree(ordered, classSizes, kernels.NewKey(e.Seed).Derive(uint64(tree))) }
 	})
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return forest, nil
 }

@@ -10,12 +10,14 @@ import (
 type Forest struct {
 	Features, Classes int
 	Trees             []Tree
+	// Boosted says that the votes are log-odds, to be summed, rather than probabilities, to be averaged.
+	Boosted bool
 }
 
 // Tree is one decision tree. Its root is node 0, and a node's children come after it.
 type Tree struct {
 	Nodes []Node
-	// Votes has a row of class probabilities for each kind of leaf.
+	// Votes has a row for each kind of leaf, with a vote for each class.
 	Votes []float32
 }
 

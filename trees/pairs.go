@@ -44,7 +44,7 @@ func (f *Forest) PredictPairs(ctx context.Context, pool *kernels.Pool, left, rig
 			c.tree = &f.Trees[t]
 			c.cut(0, rows, cols)
 		}
-		f.average(c.scores)
+		f.tally(set, c.scores)
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err

@@ -16,6 +16,10 @@ func (f *Forest) Predict(ctx context.Context, pool *kernels.Pool, x *tensor.Dens
 	if x.Cols != f.Features {
 		return nil, fmt.Errorf("trees: rows of %d features for a forest of %d", x.Cols, f.Features)
 	}
+	set, err := kernels.Default()
+	if err != nil {
+		return nil, err
+	}
 	result := tensor.NewDense(x.Rows, f.Classes)
 	pool.Run((x.Rows+blockRows-1)/blockRows, func(_, block int) {
 		from, to := block*blockRows, min((block+1)*blockRows, x.Rows)
@@ -30,7 +34,7 @@ func (f *Forest) Predict(ctx context.Context, pool *kernels.Pool, x *tensor.Dens
 				}
 			}
 		}
-		f.average(votes)
+		f.tally(set, votes)
 	})
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -58,8 +62,11 @@ func (t *Tree) descend(at *[blockRows]int32, rows []float32, features int) {
 	}
 }
 
-func (f *Forest) average(votes []float32) {
-	for i := range votes {
-		votes[i] /= float32(len(f.Trees))
+// tally turns summed votes into probabilities.
+func (f *Forest) tally(set *kernels.Set, votes []float32) {
+	if m := tensor.FromSlice(1, len(votes), votes).Matrix(); f.Boosted {
+		set.Sigmoid(m, m)
+	} else {
+		set.Binary(kernels.Div, m, m, tensor.Full(1, 1, float32(len(f.Trees))).Matrix())
 	}
 }

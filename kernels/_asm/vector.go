@@ -19,10 +19,10 @@ type (
 
 // Predicates of VCMPPS. Only the negated ones hold for NaN.
 const (
-	less        = 0x11
-	lessOrEqual = 0x12
-	notEqual    = 0x04
-	notAtMost   = 0x16
+	less      = 0x11
+	atLeast   = 0x1d
+	notEqual  = 0x04
+	notAtMost = 0x16
 )
 
 func (g *generator) wide() bool { return g.lanes == 16 }

@@ -19,7 +19,7 @@ const (
 
 // All returns a new instance of every model, with its default settings.
 func All() []models.Model {
-	return []models.Model{resgcna.New(), hgcgan.New(), baseline.Degree{}}
+	return []models.Model{resgcna.New(), hgcgan.New(), baseline.Degree{}, baseline.NewRWR(), baseline.Walk{}, baseline.NewEASE()}
 }
 
 // Names returns the names of all the models.
