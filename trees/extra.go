@@ -3,7 +3,6 @@ package trees
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 
 	"github.com/lncast/lncast/kernels"
@@ -35,7 +34,7 @@ func (e ExtraTrees) Fit(ctx context.Context, pool *kernels.Pool, samples Samples
 	e.Trees, e.MinLeaf = cmp.Or(e.Trees, 100), cmp.Or(e.MinLeaf, 1)
 	e.Candidates = min(cmp.Or(e.Candidates, int(math.Sqrt(float64(samples.features)))), samples.features)
 	if min(e.Trees, e.MinLeaf, e.Candidates) < 0 {
-		return nil, fmt.Errorf("trees: %d trees, %d candidates, leaves of %d: none may be negative", e.Trees, e.Candidates, e.MinLeaf)
+		return nil, errNegative
 	}
 	set, err := kernels.Default()
 	if err != nil {

@@ -2,9 +2,17 @@
 package trees
 
 import (
+	"context"
 	"errors"
 	"fmt"
+
+	"github.com/lncast/lncast/kernels"
 )
+
+// Ensemble is a way to grow a forest.
+type Ensemble interface {
+	Fit(ctx context.Context, pool *kernels.Pool, samples Samples, labels []int) (*Forest, error)
+}
 
 // Forest is trees that vote. It is plain data, and safe for concurrent use.
 type Forest struct {

@@ -11,41 +11,80 @@ import (
 	"github.com/lncast/lncast/trees"
 )
 
+// Classifier is a way to learn from pairs of embeddings.
+type Classifier string
+
+// The paper's classifier, and the five that it compares. Each has the defaults of scikit-learn or XGBoost.
+const (
+	ExtraTrees   Classifier = "extra-trees"
+	RandomForest Classifier = "random-forest"
+	AdaBoost     Classifier = "adaboost"
+	GBDT         Classifier = "gbdt"
+	XGBoost      Classifier = "xgboost"
+	Logistic     Classifier = "logistic"
+)
+
 type embeddings struct {
 	lncRNAs, diseases *tensor.Dense
 }
 
-// classifier is the second stage, equation 21: a model whose embeddings are already learned.
-type classifier struct {
+// secondStage is equation 21: a model whose embeddings are already learned.
+type secondStage struct {
 	Model
 	embeddings
 	embedded *tensor.CSR // the pairs that the embeddings learned from, which are no examples of unknown ones
 }
 
-func (c *classifier) Fit(ctx context.Context, data *dataset.Dataset, run models.Run) (models.Trained, error) {
+func (s *secondStage) Fit(ctx context.Context, data *dataset.Dataset, run models.Run) (_ models.Trained, err error) {
 	known := data.Associations
-	if known.Rows != c.lncRNAs.Rows || known.Cols != c.diseases.Rows {
+	if known.Rows != s.lncRNAs.Rows || known.Cols != s.diseases.Rows {
 		return nil, errors.New("the embeddings are of other lncRNAs or diseases")
 	}
-	key := kernels.NewKey(run.Seed)
-	pairs, labels := models.BalancedPairs(known, c.embedded, key.Derive(1))
-	forest, err := trees.ExtraTrees{
-		Trees: c.Trees, Seed: run.Seed + 1<<63, // a stream apart from the pairs'
-		Progress: func(done, total int) { run.Report("trees", done, total) },
-	}.Fit(ctx, run.Pool, trees.Pairs(c.lncRNAs, c.diseases, pairs), labels)
+	pairs, labels := models.BalancedPairs(known, s.embedded, kernels.NewKey(run.Seed).Derive(1))
+	t := &trained{embeddings: s.embeddings}
+	if s.Classifier == Logistic {
+		t.linear, err = fitLogistic(ctx, s.embeddings, pairs, labels)
+	} else {
+		t.forest, err = s.ensemble(run).Fit(ctx, run.Pool, trees.Pairs(s.lncRNAs, s.diseases, pairs), labels)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return &trained{c.embeddings, forest}, nil
+	return t, nil
 }
 
+func (m *Model) ensemble(run models.Run) trees.Ensemble {
+	seed := run.Seed + 1<<63 // a stream apart from the pairs'
+	progress := func(done, total int) { run.Report("trees", done, total) }
+	boosting := trees.GBDT()
+	switch m.Classifier {
+	case ExtraTrees:
+		return trees.ExtraTrees{Trees: m.Trees, Seed: seed, Progress: progress}
+	case RandomForest:
+		return trees.RandomForest{Trees: m.Trees, Seed: seed, Progress: progress}
+	case AdaBoost:
+		return trees.AdaBoost{Trees: (m.Trees + 1) / 2, Progress: progress}
+	case XGBoost:
+		boosting = trees.SecondOrder()
+	}
+	boosting.Trees, boosting.Progress = m.Trees, progress
+	return boosting
+}
+
+// trained has either a forest or linear weights.
 type trained struct {
 	embeddings
 	forest *trees.Forest
+	linear *tensor.Dense
 }
 
 func (t *trained) Score(ctx context.Context, run models.Run, lncRNAs, diseases []int) (*tensor.Dense, error) {
-	left := t.lncRNAs.SelectRows(models.OrAll(lncRNAs, t.lncRNAs.Rows))
-	right := t.diseases.SelectRows(models.OrAll(diseases, t.diseases.Rows))
-	return t.forest.PredictPairs(ctx, run.Pool, left, right, 1)
+	chosen := embeddings{
+		t.lncRNAs.SelectRows(models.OrAll(lncRNAs, t.lncRNAs.Rows)),
+		t.diseases.SelectRows(models.OrAll(diseases, t.diseases.Rows)),
+	}
+	if t.forest == nil {
+		return scoreLogistic(chosen, t.linear.Data), ctx.Err()
+	}
+	return t.forest.PredictPairs(ctx, run.Pool, chosen.lncRNAs, chosen.diseases, 1)
 }

@@ -21,6 +21,7 @@ type Model struct {
 	Rate                  float64
 	KL, KD                int
 	WangWeight            float64
+	Classifier            Classifier
 	Trees                 int
 }
 
@@ -28,7 +29,7 @@ type Model struct {
 func New() *Model {
 	return &Model{
 		Width: 128, Layers: 2, Epochs: 1000, Attention: true, Rate: 5e-5,
-		KL: 20, KD: 10, WangWeight: similarity.DefaultWeight, Trees: 100,
+		KL: 20, KD: 10, WangWeight: similarity.DefaultWeight, Classifier: ExtraTrees, Trees: 100,
 	}
 }
 
@@ -46,7 +47,8 @@ func (m *Model) Settings() []models.Setting {
 		models.Int("kl", &m.KL, 1, 1000, "neighbours of an lncRNA"),
 		models.Int("kd", &m.KD, 1, 1000, "neighbours of a disease"),
 		models.Float("wang", &m.WangWeight, 0, 1, "weight of an ontology edge in Wang's similarity"),
-		models.Int("trees", &m.Trees, 1, 10_000, "trees in the forest"),
+		models.Choice("classifier", &m.Classifier, []Classifier{ExtraTrees, RandomForest, AdaBoost, GBDT, XGBoost, Logistic}, "what learns from the embeddings"),
+		models.Int("trees", &m.Trees, 1, 10_000, "trees in the classifier; adaboost has half as many"),
 	}
 }
 
@@ -69,7 +71,7 @@ func (m *Model) Embed(ctx context.Context, data *dataset.Dataset, run models.Run
 	if err := training.Run(ctx, run, m.Epochs); err != nil {
 		return nil, err
 	}
-	c := &classifier{Model: *m, embedded: data.Associations}
+	c := &secondStage{Model: *m, embedded: data.Associations}
 	if c.lncRNAs, err = training.Result(network.lncRNAs); err != nil {
 		return nil, err
 	}

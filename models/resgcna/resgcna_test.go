@@ -114,3 +114,26 @@ func TestFitStopsAndRefuses(t *testing.T) {
 	_, err = m.Fit(t.Context(), dataset.Sample(), models.Run{})
 	assert.ErrorContains(t, err, "layers")
 }
+
+func TestEveryClassifierLearnsAndIsRestored(t *testing.T) {
+	data, run, seen := dataset.Synthetic(60, 80, 700, 1), models.Run{Seed: 1}, map[float64]bool{}
+	split := evaluate.Fold(data.Associations, 4, 0, 1)
+	data = data.WithAssociations(split.Train)
+	for _, classifier := range []Classifier{ExtraTrees, RandomForest, AdaBoost, GBDT, XGBoost, Logistic} {
+		m := small()
+		m.Classifier = classifier
+		trained, err := m.Fit(t.Context(), data, run)
+		require.NoError(t, err)
+		restored, err := m.Restore(data, trained.State())
+		require.NoError(t, err)
+		var metrics [2]evaluate.Metrics
+		for i, scorer := range []models.Scorer{trained, restored} {
+			metrics[i], err = evaluate.Measure(t.Context(), run, scorer, split)
+			require.NoError(t, err)
+		}
+		assert.Equal(t, metrics[0], metrics[1], classifier)
+		assert.Greater(t, metrics[0].AUC, 0.6, classifier)
+		seen[metrics[0].AUC] = true
+	}
+	assert.Len(t, seen, 6)
+}

@@ -11,7 +11,11 @@ func (t *trained) State() models.State {
 		Floats: map[string]*tensor.Dense{"lncrna.embeddings": t.lncRNAs, "disease.embeddings": t.diseases},
 		Ints:   map[string][]int32{},
 	}
-	state.PutForest("forest", t.forest)
+	if t.forest == nil {
+		state.Floats["logistic"] = t.linear
+	} else {
+		state.PutForest("forest", t.forest)
+	}
 	return state
 }
 
@@ -24,7 +28,12 @@ func (m *Model) Restore(data *dataset.Dataset, state models.State) (_ models.Tra
 	if t.diseases, err = state.Matrix("disease.embeddings", len(data.Diseases), m.Width); err != nil {
 		return nil, err
 	}
-	if t.forest, err = state.Forest("forest", 2*m.Width); err != nil {
+	if m.Classifier == Logistic {
+		t.linear, err = state.Matrix("logistic", 1, 2*m.Width+1)
+	} else {
+		t.forest, err = state.Forest("forest", 2*m.Width)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return t, nil
