@@ -3,8 +3,9 @@ package resgcna
 import (
 	"context"
 	"math"
+	"slices"
 
-	"gonum.org/v1/gonum/optimize"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/lncast/lncast/tensor"
 )
@@ -27,50 +28,68 @@ func terms[T float32 | float64](e embeddings, weights []T) (parts [2][]float64) 
 	return parts
 }
 
-// fitLogistic minimises the summed cross-entropy plus half the squared weights, with at most 100 steps of L-BFGS.
+// fitLogistic minimises the summed cross-entropy plus half the squared weights.
 func fitLogistic(ctx context.Context, e embeddings, pairs [][2]int, labels []int) (*tensor.Dense, error) {
 	width, n := e.lncRNAs.Cols, float64(len(pairs))
-	problem := optimize.Problem{
-		Func: func(weights []float64) (loss float64) {
-			parts := terms(e, weights)
-			for i, pair := range pairs {
-				z := parts[0][pair[0]] + parts[1][pair[1]]
-				loss += max(z, 0) + math.Log1p(math.Exp(-math.Abs(z))) - z*float64(labels[i])
-			}
-			for _, weight := range weights[:2*width] {
-				loss += weight * weight / 2
-			}
-			return loss / n
-		},
-		Grad: func(grad, weights []float64) {
-			parts, misses := terms(e, weights), [2][]float64{make([]float64, e.lncRNAs.Rows), make([]float64, e.diseases.Rows)}
-			for j, weight := range weights {
-				grad[j] = weight / n
-			}
-			grad[2*width] = 0
-			for i, pair := range pairs {
-				miss := (sigmoid(parts[0][pair[0]]+parts[1][pair[1]]) - float64(labels[i])) / n
-				misses[0][pair[0]], misses[1][pair[1]], grad[2*width] = misses[0][pair[0]]+miss, misses[1][pair[1]]+miss, grad[2*width]+miss
-			}
-			for side, x := range []*tensor.Dense{e.lncRNAs, e.diseases} {
-				for i, miss := range misses[side] {
-					for j, feature := range x.Row(i) {
-						grad[side*width+j] += miss * float64(feature)
-					}
+	best := minimise(ctx, make([]float64, 2*width+1), func(weights []float64) (loss float64, grad []float64) {
+		grad = append(slices.Clone(weights[:2*width]), 0)
+		loss = floats.Dot(grad, grad) / 2
+		parts, misses := terms(e, weights), [2][]float64{make([]float64, e.lncRNAs.Rows), make([]float64, e.diseases.Rows)}
+		for i, pair := range pairs {
+			z, label := parts[0][pair[0]]+parts[1][pair[1]], float64(labels[i])
+			loss += max(z, 0) + math.Log1p(math.Exp(-math.Abs(z))) - z*label
+			miss := sigmoid(z) - label
+			misses[0][pair[0]], misses[1][pair[1]], grad[2*width] = misses[0][pair[0]]+miss, misses[1][pair[1]]+miss, grad[2*width]+miss
+		}
+		for side, x := range []*tensor.Dense{e.lncRNAs, e.diseases} {
+			for i, miss := range misses[side] {
+				for j, feature := range x.Row(i) {
+					grad[side*width+j] += miss * float64(feature)
 				}
 			}
-		},
-		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
-	}
-	result, err := optimize.Minimize(problem, make([]float64, 2*width+1), &optimize.Settings{GradientThreshold: 1e-4, MajorIterations: 100}, &optimize.LBFGS{})
-	if err != nil {
-		return nil, err
-	}
-	weights := tensor.NewDense(1, len(result.X))
-	for j, weight := range result.X {
+		}
+		floats.Scale(1/n, grad)
+		return loss / n, grad
+	})
+	weights := tensor.NewDense(1, len(best))
+	for j, weight := range best {
 		weights.Data[j] = float32(weight)
 	}
-	return weights, nil
+	return weights, ctx.Err()
+}
+
+// minimise is L-BFGS for a convex function, with scikit-learn's limits. Gonum has it too,
+// but its optimize package would bring golang.org/x/tools into every program that embeds this model.
+func minimise(ctx context.Context, x []float64, f func(x []float64) (float64, []float64)) []float64 {
+	const steps, memory, tolerance = 100, 10, 1e-4
+	var moves, turns [][]float64 // recent changes of x and of the gradient
+	value, grad := f(x)
+	for step := 0; step < steps && floats.Norm(grad, math.Inf(1)) > tolerance && ctx.Err() == nil; step++ {
+		direction, shares := slices.Clone(grad), make([]float64, len(moves))
+		for i, move := range slices.Backward(moves) {
+			shares[i] = floats.Dot(move, direction) / floats.Dot(move, turns[i])
+			floats.AddScaled(direction, -shares[i], turns[i])
+		}
+		if last := len(moves) - 1; last >= 0 {
+			floats.Scale(floats.Dot(moves[last], turns[last])/floats.Dot(turns[last], turns[last]), direction)
+		}
+		for i, move := range moves {
+			floats.AddScaled(direction, shares[i]-floats.Dot(turns[i], direction)/floats.Dot(move, turns[i]), move)
+		}
+		for length := 1.0; ; length /= 2 {
+			if !(length > 1e-12) {
+				return x
+			}
+			next := floats.AddScaledTo(make([]float64, len(x)), x, -length, direction)
+			if nextValue, nextGrad := f(next); nextValue < value-1e-4*length*floats.Dot(grad, direction) {
+				forget := max(0, len(moves)+1-memory)
+				moves, turns = append(moves[forget:], floats.SubTo(x, next, x)), append(turns[forget:], floats.SubTo(grad, nextGrad, grad))
+				x, value, grad = next, nextValue, nextGrad
+				break
+			}
+		}
+	}
+	return x
 }
 
 func scoreLogistic(e embeddings, weights []float32) *tensor.Dense {
