@@ -42,6 +42,7 @@ type TwoStage interface {
 	Model
 	// Embed runs the first stage on data, and returns a model whose Fit runs only the second.
 	// That Fit may be given fewer pairs than data has; it still takes none of data's pairs for a negative example.
+	// The two stages in a row, on the same data and run, equal Fit. The returned model has its own copy of the settings.
 	Embed(ctx context.Context, data *dataset.Dataset, run Run) (Model, error)
 }
 
@@ -66,6 +67,8 @@ type Run struct {
 	// Progress, if set, is told that done of a stage's total units are finished.
 	// Folds that run side by side call it concurrently.
 	Progress func(stage string, done, total int)
+	// Loss, if set, is told a network's losses every few epochs: one for each kind of its optimiser steps.
+	Loss func(epoch int, losses []float32)
 }
 
 // Report passes progress on, if anyone listens.

@@ -77,10 +77,16 @@ func (t *Training) Run(ctx context.Context, run Run, epochs int) error {
 			return err
 		}
 		if epoch%checkEvery == 0 || epoch == epochs {
-			for _, loss := range t.losses {
-				if _, err := finite(t.Read(loss)); err != nil {
+			losses := make([]float32, len(t.losses))
+			for i, loss := range t.losses {
+				value, err := finite(t.Read(loss))
+				if err != nil {
 					return fmt.Errorf("by epoch %d, %w", epoch, err)
 				}
+				losses[i] = value.Data[0]
+			}
+			if run.Loss != nil {
+				run.Loss(epoch, losses)
 			}
 		}
 		run.Report("training", epoch, epochs)
