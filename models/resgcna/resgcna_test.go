@@ -116,7 +116,7 @@ func TestFitStopsAndRefuses(t *testing.T) {
 }
 
 func TestEveryClassifierLearnsAndIsRestored(t *testing.T) {
-	data, run, seen := dataset.Synthetic(60, 80, 700, 1), models.Run{Seed: 1}, map[float64]bool{}
+	data, run, seen := dataset.Sample(), models.Run{Seed: 1}, map[float64]bool{}
 	split := evaluate.Fold(data.Associations, 4, 0, 1)
 	data = data.WithAssociations(split.Train)
 	for _, classifier := range []Classifier{ExtraTrees, RandomForest, AdaBoost, GBDT, XGBoost, Logistic} {
