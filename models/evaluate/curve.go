@@ -3,6 +3,8 @@ package evaluate
 import (
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/lncast/lncast/internal/topk"
 )
 
@@ -70,4 +72,30 @@ func (l *levels) averagePrecision(unknown histogram) float64 {
 		sum += count * positives / (positives + negatives)
 	}
 	return sum / positives
+}
+
+// CurveSteps is the number of equal steps of recall at which a [Curve] is known.
+const CurveSteps = 200
+
+// Curve is the ROC and the precision-recall curve against every unknown pair. Element i is at recall (i+1)/CurveSteps.
+type Curve struct {
+	FalsePositiveRate, Precision [CurveSteps]float32
+}
+
+// curve takes tied pairs to be evenly mixed.
+func (l *levels) curve(unknown histogram) *Curve {
+	allPositives, allNegatives := floats.Sum(l.positives), floats.Sum(unknown)
+	var c Curve
+	var positives, negatives float64
+	step := 0
+	for i, count := range slices.Backward(l.positives) {
+		negatives += unknown[2*i+2]
+		for ; step < CurveSteps && float64(step+1)*allPositives <= (positives+count)*CurveSteps; step++ {
+			found := float64(step+1) * allPositives / CurveSteps
+			mistaken := negatives + unknown[2*i+1]*(found-positives)/count
+			c.FalsePositiveRate[step], c.Precision[step] = float32(mistaken/allNegatives), float32(found/(found+mistaken))
+		}
+		positives, negatives = positives+count, negatives+unknown[2*i+1]
+	}
+	return &c
 }

@@ -65,9 +65,9 @@ func TestEachRepeatHoldsEveryPairOutOnce(t *testing.T) {
 
 func TestOnlyThePaperProtocolLeaks(t *testing.T) {
 	data := dataset.Synthetic(30, 20, 100, 1)
-	heldOut, err := CrossValidate(t.Context(), models.Run{}, data, Plan{5, 1, HeldOut}, memoriser{}, baseline.Degree{})
+	heldOut, err := CrossValidate(t.Context(), models.Run{}, data, Plan{5, 1, HeldOut, ByPairs}, memoriser{}, baseline.Degree{})
 	require.NoError(t, err)
-	paper, err := CrossValidate(t.Context(), models.Run{}, data, Plan{5, 1, Paper}, memoriser{}, baseline.Degree{})
+	paper, err := CrossValidate(t.Context(), models.Run{}, data, Plan{5, 1, Paper, ByPairs}, memoriser{}, baseline.Degree{})
 	require.NoError(t, err)
 
 	assert.InDelta(t, 0.5, heldOut[0].Mean.AUC, 1e-12)
@@ -82,7 +82,7 @@ func TestAModelIsHandedTheTrainingPartAlone(t *testing.T) {
 	data.Evidence = slices.Repeat([]dataset.Evidence{{Year: 2001}}, 100)
 	var handed []dataset.Dataset
 	seeds := map[uint64]bool{}
-	_, err := CrossValidate(t.Context(), models.Run{Seed: 3}, data, Plan{4, 1, HeldOut}, fitFunc{
+	_, err := CrossValidate(t.Context(), models.Run{Seed: 3}, data, Plan{4, 1, HeldOut, ByPairs}, fitFunc{
 		fit: func(data *dataset.Dataset, run models.Run) (models.Trained, error) {
 			handed, seeds[run.Seed] = append(handed, *data), true
 			return baseline.Degree{}.Fit(t.Context(), data, run)
@@ -98,7 +98,7 @@ func TestAModelIsHandedTheTrainingPartAlone(t *testing.T) {
 }
 
 func TestResultsDependOnNeitherThreadsNorCompany(t *testing.T) {
-	data, plan := dataset.Synthetic(60, 40, 300, 1), Plan{3, 2, HeldOut}
+	data, plan := dataset.Synthetic(60, 40, 300, 1), Plan{3, 2, HeldOut, ByPairs}
 	guesser := fitFunc{fit: func(_ *dataset.Dataset, run models.Run) (models.Trained, error) {
 		return scoreFunc(func(lncRNA, disease int) float32 {
 			return rand.New(rand.NewPCG(run.Seed, uint64(lncRNA<<16|disease))).Float32()
@@ -115,7 +115,7 @@ func TestResultsDependOnNeitherThreadsNorCompany(t *testing.T) {
 }
 
 func TestDegreeMatchingTakesPopularityAway(t *testing.T) {
-	results, err := CrossValidate(t.Context(), models.Run{Seed: 1}, dataset.Sample(), Plan{5, 1, HeldOut}, baseline.Degree{})
+	results, err := CrossValidate(t.Context(), models.Run{Seed: 1}, dataset.Sample(), Plan{5, 1, HeldOut, ByPairs}, baseline.Degree{})
 	require.NoError(t, err)
 	assert.Greater(t, results[0].Mean.AUC, 0.65)
 	assert.InDelta(t, 0.5, results[0].Mean.AUCDegreeMatched, 0.08)
@@ -124,10 +124,10 @@ func TestDegreeMatchingTakesPopularityAway(t *testing.T) {
 func TestProgressRisesToItsTotal(t *testing.T) {
 	var reports []int
 	run := models.Run{Progress: func(_ string, done, total int) {
-		assert.Equal(t, 2*taskUnits, total)
+		assert.Equal(t, 2000, total)
 		reports = append(reports, done)
 	}}
-	_, err := CrossValidate(t.Context(), run, dataset.Synthetic(9, 9, 20, 1), Plan{2, 1, HeldOut}, fitFunc{
+	_, err := CrossValidate(t.Context(), run, dataset.Synthetic(9, 9, 20, 1), Plan{2, 1, HeldOut, ByPairs}, fitFunc{
 		fit: func(data *dataset.Dataset, run models.Run) (models.Trained, error) {
 			run.Report("graphs", 1, 1)
 			run.Report("epochs", 50, 100)
@@ -142,16 +142,20 @@ func TestProgressRisesToItsTotal(t *testing.T) {
 func TestCrossValidateRefuses(t *testing.T) {
 	data := dataset.Synthetic(5, 5, 8, 1)
 	for want, plan := range map[string]Plan{
-		"folds must be at least 2":   {1, 1, HeldOut},
-		"repeats must be at least 1": {2, 0, HeldOut},
-		"above the limit":            {1 << 30, 1 << 30, HeldOut},
-		"protocol must be":           {2, 1, "open"},
-		"too few for 9 folds":        {9, 1, HeldOut},
+		"folds must be at least 2":              {1, 1, HeldOut, ByPairs},
+		"repeats must be at least 1":            {2, 0, HeldOut, ByPairs},
+		"above the limit":                       {1 << 30, 1 << 30, HeldOut, ByPairs},
+		"protocol must be":                      {2, 1, "open", ByPairs},
+		"split must be":                         {2, 1, HeldOut, "year=18"},
+		"no pair is dated":                      {2, 1, HeldOut, ByYear(2018)},
+		"lncRNAs with a known pair are too few": {6, 1, HeldOut, ByLncRNA},
+		"use fewer folds":                       {5, 1, HeldOut, ByBoth},
+		"too few for 9 folds":                   {9, 1, HeldOut, ByPairs},
 	} {
 		_, err := CrossValidate(t.Context(), models.Run{}, data, plan, baseline.Degree{})
 		assert.ErrorContains(t, err, want)
 	}
-	_, err := CrossValidate(t.Context(), models.Run{}, data, Plan{2, 1, HeldOut}, fitFunc{
+	_, err := CrossValidate(t.Context(), models.Run{}, data, Plan{2, 1, HeldOut, ByPairs}, fitFunc{
 		fit: func(*dataset.Dataset, models.Run) (models.Trained, error) { return nil, errors.New("diverged") },
 	})
 	assert.EqualError(t, err, "degree, fold 1: diverged")

@@ -2,14 +2,12 @@ package evaluate
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/lncast/lncast/internal/topk"
 	"github.com/lncast/lncast/models"
-	"github.com/lncast/lncast/tensor"
 )
 
 // Metrics say how well the held-out pairs were ranked. Each is from 0 to 1, and higher is better.
@@ -25,59 +23,45 @@ type Metrics struct {
 	AUCDegreeMatched float64
 }
 
-const recallDepth = 20
-
-var errNoUnknownPair = errors.New("every pair is known, so there is nothing to rank the held-out pairs against")
-
-func mean(folds []Metrics) (m Metrics) {
-	for _, fold := range folds {
-		n := float64(len(folds))
-		m.AUC += fold.AUC / n
-		m.AP += fold.AP / n
-		m.AUPRBalanced += fold.AUPRBalanced / n
-		m.RecallAt20 += fold.RecallAt20 / n
-		m.AUCDegreeMatched += fold.AUCDegreeMatched / n
-	}
-	return m
+// MetricNames returns the names that output gives the metrics, in the order of [Metrics.Values].
+func MetricNames() []string {
+	return []string{"auc", "ap", "aupr_balanced", "recall_at_20", "auc_degree_matched"}
 }
+
+// Values returns the metrics in the order of their fields.
+func (m Metrics) Values() []float64 {
+	return []float64{m.AUC, m.AP, m.AUPRBalanced, m.RecallAt20, m.AUCDegreeMatched}
+}
+
+// combine applies a statistic to each metric's values in turn.
+func combine(all []Metrics, statistic func(values []float64) float64) Metrics {
+	of := func(metric int) float64 {
+		values := make([]float64, len(all))
+		for i, m := range all {
+			values[i] = m.Values()[metric]
+		}
+		return statistic(values)
+	}
+	return Metrics{of(0), of(1), of(2), of(3), of(4)}
+}
+
+const recallDepth = 20
 
 // Measure judges a scorer that was trained on split.Train. It goes over the scores twice, tile by tile:
 // first for the held-out pairs' scores, then to place the unknown pairs among them.
 // The seed draws the sample behind AUPRBalanced.
 func Measure(ctx context.Context, run models.Run, scorer models.Scorer, split Split) (Metrics, error) {
-	unknown := split.Train.Rows*split.Train.Cols - split.Train.Count() - split.HeldOut.Count()
-	switch {
-	case split.HeldOut.Count() == 0:
-		return Metrics{}, errors.New("no pair is held out")
-	case unknown == 0:
-		return Metrics{}, errNoUnknownPair
+	b := split.block()
+	if err := b.check(); err != nil {
+		return Metrics{}, err
 	}
-	sample := drawDistinct(stream(run.Seed, sampleStream, 0), unknown, min(unknown, split.HeldOut.Count()))
-	return measure(split, sample, rowsOf(ctx, run, scorer, split.Train.Rows, split.Train.Cols))
+	metrics, _, err := b.measure(b.sample(run.Seed), rowsOf(ctx, run, scorer, split, models.TileCells))
+	return metrics, err
 }
 
-// scoreRows passes every lncRNA's scores to visit, in order.
-type scoreRows func(visit func(lncRNA int, scores []float32)) error
-
-// rowsOf scores only once if the scores fit in one tile, and otherwise anew at each call.
-func rowsOf(ctx context.Context, run models.Run, scorer models.Scorer, rows, cols int) scoreRows {
-	lncRNAs, diseases := models.OrAll(nil, rows), models.OrAll(nil, cols)
-	var whole *tensor.Dense
-	return func(visit func(int, []float32)) error {
-		visitTile := func(tile []int, scores *tensor.Dense) {
-			for i, lncRNA := range tile {
-				visit(lncRNA, scores.Row(i))
-			}
-			if len(tile) == rows {
-				whole = scores
-			}
-		}
-		if whole != nil {
-			visitTile(lncRNAs, whole)
-			return nil
-		}
-		return models.ScoreTiles(ctx, run, scorer, lncRNAs, diseases, visitTile)
-	}
+// sample draws as many of the unknown pairs as there are held-out ones.
+func (b block) sample(seed uint64) []int {
+	return drawDistinct(stream(seed, sampleStream, 0), b.unknown(), min(b.unknown(), b.heldOut.Count()))
 }
 
 // drawDistinct returns count numbers from [0, n) in rising order, by Floyd's method.
@@ -94,41 +78,36 @@ func drawDistinct(random *rand.Rand, n, count int) []int {
 }
 
 // measure takes the sample as places in the row-by-row order of the unknown pairs.
-func measure(split Split, sample []int, rows scoreRows) (Metrics, error) {
-	lists := make([]shortlist, split.Train.Cols)
+func (b block) measure(sample []int, rows scoreRows) (Metrics, *Curve, error) {
+	lists := make([]shortlist, b.heldOut.Cols)
 	for disease := range lists {
 		lists[disease].top = topk.New(recallDepth)
 	}
-	heldOut := make([]float32, 0, split.HeldOut.Count())
+	heldOut := make([]float32, 0, b.heldOut.Count())
 	err := rows(func(lncRNA int, scores []float32) {
-		for _, disease := range split.HeldOut.Row(lncRNA) {
+		for _, disease := range b.heldOut.Row(lncRNA) {
 			heldOut = append(heldOut, scores[disease])
 		}
-		split.eachCandidate(lncRNA, func(disease int, _ bool) {
+		b.eachCandidate(lncRNA, func(disease int, _ bool) {
 			lists[disease].top.Offer(float64(scores[disease]), lncRNA)
 		})
 	})
 	if err != nil {
-		return Metrics{}, err
+		return Metrics{}, nil, err
 	}
 
-	diseaseDegrees := make([]float64, split.Train.Cols)
-	for _, disease := range slices.Concat(split.Train.Columns, split.HeldOut.Columns) {
-		diseaseDegrees[disease]++
-	}
 	levels := newLevels(heldOut)
 	all, sampled, matched := levels.newHistogram(), levels.newHistogram(), levels.newHistogram()
 	place := 0
 	err = rows(func(lncRNA int, scores []float32) {
-		degree := float64(split.Train.Degree(lncRNA) + split.HeldOut.Degree(lncRNA))
-		split.eachCandidate(lncRNA, func(disease int, isHeldOut bool) {
+		b.eachCandidate(lncRNA, func(disease int, isHeldOut bool) {
 			lists[disease].count(scores[disease])
 			if isHeldOut {
 				return
 			}
 			bin := levels.bin(scores[disease])
 			all[bin]++
-			matched[bin] += degree * diseaseDegrees[disease]
+			matched[bin] += b.lncRNADegrees[lncRNA] * b.diseaseDegrees[disease]
 			if len(sample) > 0 && sample[0] == place {
 				sampled[bin]++
 				sample = sample[1:]
@@ -137,11 +116,11 @@ func measure(split Split, sample []int, rows scoreRows) (Metrics, error) {
 		})
 	})
 	if err != nil {
-		return Metrics{}, err
+		return Metrics{}, nil, err
 	}
 
 	var recalled float64
-	for i, disease := range split.HeldOut.Columns {
+	for i, disease := range b.heldOut.Columns {
 		recalled += lists[disease].chance(heldOut[i])
 	}
 	return Metrics{
@@ -150,23 +129,7 @@ func measure(split Split, sample []int, rows scoreRows) (Metrics, error) {
 		AUPRBalanced:     levels.averagePrecision(sampled),
 		RecallAt20:       recalled / float64(len(heldOut)),
 		AUCDegreeMatched: levels.auc(matched),
-	}, nil
-}
-
-// eachCandidate visits, in order, the diseases that training does not give the lncRNA.
-func (s Split) eachCandidate(lncRNA int, visit func(disease int, isHeldOut bool)) {
-	train, heldOut := s.Train.Row(lncRNA), s.HeldOut.Row(lncRNA)
-	for disease := range s.Train.Cols {
-		switch {
-		case len(train) > 0 && int(train[0]) == disease:
-			train = train[1:]
-		case len(heldOut) > 0 && int(heldOut[0]) == disease:
-			heldOut = heldOut[1:]
-			visit(disease, true)
-		default:
-			visit(disease, false)
-		}
-	}
+	}, levels.curve(all), nil
 }
 
 // shortlist is one disease's best candidates, with the number of candidates above and at the lowest score on it.

@@ -40,11 +40,7 @@ func drawnSplit(rows ...string) Split {
 			entries[kind] = append(entries[kind], tensor.Entry{Row: i, Col: j, Value: 1})
 		}
 	}
-	return Split{tensor.NewCSR(len(rows), len(rows[0]), entries['t']), tensor.NewCSR(len(rows), len(rows[0]), entries['h'])}
-}
-
-func (m Metrics) values() []float64 {
-	return []float64{m.AUC, m.AP, m.AUPRBalanced, m.RecallAt20, m.AUCDegreeMatched}
+	return Split{Train: tensor.NewCSR(len(rows), len(rows[0]), entries['t']), HeldOut: tensor.NewCSR(len(rows), len(rows[0]), entries['h'])}
 }
 
 func TestMetricsAgreeWithScikitLearn(t *testing.T) {
@@ -61,9 +57,10 @@ func TestMetricsAgreeWithScikitLearn(t *testing.T) {
 	require.NotEmpty(t, cases)
 	for _, c := range cases {
 		scores := tensor.FromSlice(len(c.Kinds), len(c.Kinds[0]), c.Scores)
-		got, err := measure(drawnSplit(c.Kinds...), c.Sample, rowsOf(t.Context(), models.Run{}, scoreFunc(scores.At), scores.Rows, scores.Cols))
+		split := drawnSplit(c.Kinds...)
+		got, _, err := split.block().measure(c.Sample, rowsOf(t.Context(), models.Run{}, scoreFunc(scores.At), split, models.TileCells))
 		require.NoError(t, err)
-		assert.InDeltaSlice(t, c.Want.values(), got.values(), 1e-12, c.Name)
+		assert.InDeltaSlice(t, c.Want.Values(), got.Values(), 1e-12, c.Name)
 	}
 }
 
@@ -74,9 +71,9 @@ func TestTilesChangeNoMetric(t *testing.T) {
 	scorer := scoreFunc(func(lncRNA, disease int) float32 { return float32((lncRNA*31 + disease*17) % 1009) })
 	sample := []int{5, 70_000, models.TileCells + 100}
 
-	tiled, err := measure(split, sample, rowsOf(t.Context(), models.Run{}, scorer, lncRNAs, diseases))
+	tiled, _, err := split.block().measure(sample, rowsOf(t.Context(), models.Run{}, scorer, split, 2*models.TileCells))
 	require.NoError(t, err)
-	whole, err := measure(split, sample, func(visit func(int, []float32)) error {
+	whole, _, err := split.block().measure(sample, func(visit func(int, []float32)) error {
 		row := make([]float32, diseases)
 		for lncRNA := range lncRNAs {
 			for disease := range row {
