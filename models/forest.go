@@ -19,8 +19,8 @@ func (s State) PutForest(name string, forest *trees.Forest) {
 		}
 	}
 	s.Ints[name+".sizes"], s.Ints[name+".features"], s.Ints[name+".next"] = sizes, features, next
-	if forest.Boosted {
-		s.Ints[name+".boosted"] = []int32{1}
+	if s.Ints[name+".boosted"] = []int32{0}; forest.Boosted {
+		s.Ints[name+".boosted"][0] = 1
 	}
 	s.Floats[name+".thresholds"] = tensor.FromSlice(len(thresholds), 1, thresholds)
 	s.Floats[name+".votes"] = tensor.FromSlice(len(votes)/forest.Classes, forest.Classes, votes)
@@ -28,7 +28,7 @@ func (s State) PutForest(name string, forest *trees.Forest) {
 
 // Forest returns the two-class forest that PutForest stored, or an error if the arrays do not make one.
 func (s State) Forest(name string, featureCount int) (*trees.Forest, error) {
-	sizes, features, next := s.Ints[name+".sizes"], s.Ints[name+".features"], s.Ints[name+".next"]
+	sizes, features, next, boosted := s.Ints[name+".sizes"], s.Ints[name+".features"], s.Ints[name+".next"], s.Ints[name+".boosted"]
 	thresholds, err := s.Matrix(name+".thresholds", len(features), 1)
 	if err != nil {
 		return nil, err
@@ -38,14 +38,14 @@ func (s State) Forest(name string, featureCount int) (*trees.Forest, error) {
 		return nil, err
 	}
 	mismatch := fmt.Errorf("the arrays of %s do not match in size", name)
-	if len(next) != len(features) || len(sizes)%2 != 0 {
+	if len(next) != len(features) || len(sizes)%2 != 0 || len(boosted) != 1 {
 		return nil, mismatch
 	}
 	nodes, votes := make([]trees.Node, len(features)), allVotes.Data
 	for i := range nodes {
 		nodes[i] = trees.Node{Feature: features[i], Threshold: thresholds.Data[i], Next: next[i]}
 	}
-	forest := &trees.Forest{Features: featureCount, Classes: 2, Boosted: s.Ints[name+".boosted"] != nil}
+	forest := &trees.Forest{Features: featureCount, Classes: 2, Boosted: boosted[0] != 0}
 	for ; len(sizes) > 0; sizes = sizes[2:] {
 		n, v := int(sizes[0]), 2*int(sizes[1])
 		if n < 0 || n > len(nodes) || v < 0 || v > len(votes) {

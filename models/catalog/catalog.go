@@ -9,17 +9,18 @@ import (
 	"github.com/lncast/lncast/models/baseline"
 	"github.com/lncast/lncast/models/hgcgan"
 	"github.com/lncast/lncast/models/resgcna"
+	"github.com/lncast/lncast/models/stack"
 )
 
 // The models to use when none is asked for.
 const (
-	Default             = "resgcna"
+	Default             = "stack"
 	DefaultForSequences = "hgcgan"
 )
 
 // All returns a new instance of every model, with its default settings.
 func All() []models.Model {
-	return []models.Model{resgcna.New(), hgcgan.New(), baseline.Degree{}, baseline.NewRWR(), baseline.Walk{}, baseline.NewEASE()}
+	return []models.Model{stack.New(), resgcna.New(), hgcgan.New(), baseline.Degree{}, baseline.NewRWR(), baseline.Walk{}, baseline.NewEASE()}
 }
 
 // Names returns the names of all the models.

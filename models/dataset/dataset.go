@@ -31,6 +31,8 @@ type Dataset struct {
 
 	// Evidence has an element for each known pair, in the order of Associations.Entries, or is nil.
 	Evidence []Evidence
+	// LncRNAMiRNAEvidence and MiRNADiseaseEvidence are the same for the miRNA links.
+	LncRNAMiRNAEvidence, MiRNADiseaseEvidence []Evidence
 
 	// LncRNAAliases and DiseaseAliases lead from a node's other names and identifiers, folded, to the node.
 	LncRNAAliases, DiseaseAliases map[string]int
@@ -71,11 +73,20 @@ func (d *Dataset) WithAssociations(known *tensor.CSR) *Dataset {
 
 // EvidenceFor returns the evidence of a pair, which is empty if the pair is not known.
 func (d *Dataset) EvidenceFor(lncRNA, disease int) Evidence {
-	place, known := slices.BinarySearch(d.Associations.Row(lncRNA), int32(disease))
-	if !known || d.Evidence == nil {
+	return evidenceAt(d.Associations, d.Evidence, lncRNA, disease)
+}
+
+// MiRNAEvidenceFor returns the evidence of a miRNA's links to an lncRNA and to a disease. The data must have both kinds.
+func (d *Dataset) MiRNAEvidenceFor(lncRNA, miRNA, disease int) (toLncRNA, toDisease Evidence) {
+	return evidenceAt(d.LncRNAMiRNA, d.LncRNAMiRNAEvidence, lncRNA, miRNA), evidenceAt(d.MiRNADisease, d.MiRNADiseaseEvidence, miRNA, disease)
+}
+
+func evidenceAt(links *tensor.CSR, evidence []Evidence, row, col int) Evidence {
+	place, known := slices.BinarySearch(links.Row(row), int32(col))
+	if !known || evidence == nil {
 		return Evidence{}
 	}
-	return d.Evidence[int(d.Associations.Offsets[lncRNA])+place]
+	return evidence[int(links.Offsets[row])+place]
 }
 
 // DiseaseTitle returns the readable name of a disease that goes by an identifier, or "".

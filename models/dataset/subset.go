@@ -33,12 +33,20 @@ func (d *Dataset) Subset(lncRNAs, diseases []int) *Dataset {
 	if d.Hierarchy != nil {
 		s.Hierarchy = &Hierarchy{d.Hierarchy.Parents, pick(d.Hierarchy.Terms, diseases)}
 	}
-	if d.Evidence != nil {
-		for pair := range s.Associations.Entries() {
-			s.Evidence = append(s.Evidence, d.EvidenceFor(lncRNAs[pair.Row], diseases[pair.Col]))
+	s.Evidence = pickEvidence(d.Associations, d.Evidence, s.Associations, lncRNAs, diseases)
+	s.LncRNAMiRNAEvidence = pickEvidence(d.LncRNAMiRNA, d.LncRNAMiRNAEvidence, s.LncRNAMiRNA, lncRNAs, miRNAs)
+	s.MiRNADiseaseEvidence = pickEvidence(d.MiRNADisease, d.MiRNADiseaseEvidence, s.MiRNADisease, miRNAs, diseases)
+	return s
+}
+
+// pickEvidence returns the evidence of selected, which is the given rows and columns of links.
+func pickEvidence(links *tensor.CSR, evidence []Evidence, selected *tensor.CSR, rows, cols []int) (picked []Evidence) {
+	if evidence != nil {
+		for pair := range selected.Entries() {
+			picked = append(picked, evidenceAt(links, evidence, rows[pair.Row], cols[pair.Col]))
 		}
 	}
-	return s
+	return picked
 }
 
 func pick[T any](list []T, places []int) []T {

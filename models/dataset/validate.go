@@ -29,11 +29,22 @@ func (d *Dataset) Validate() error {
 		checkSimilarity(d.DiseaseSimilarity, diseases),
 		checkHierarchy(d.Hierarchy, diseases),
 		checkLength("Sequences", d.Sequences, lncRNAs),
-		checkLength("Evidence", d.Evidence, d.Associations.Count()),
+		checkEvidence("Evidence", d.Evidence, d.Associations),
+		checkEvidence("LncRNAMiRNAEvidence", d.LncRNAMiRNAEvidence, d.LncRNAMiRNA),
+		checkEvidence("MiRNADiseaseEvidence", d.MiRNADiseaseEvidence, d.MiRNADisease),
 		checkLength("DiseaseTitles", d.DiseaseTitles, diseases),
 		checkAliases(d.LncRNAAliases, lncRNAs),
 		checkAliases(d.DiseaseAliases, diseases),
 	)
+}
+
+func checkEvidence(field string, evidence []Evidence, links *tensor.CSR) error {
+	if links == nil && evidence != nil {
+		return fmt.Errorf("%s is given without its links", field)
+	} else if links == nil {
+		return nil
+	}
+	return checkLength(field, evidence, links.Count())
 }
 
 func checkLength[T any](field string, list []T, want int) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lncast/lncast/models/dataset"
 	"github.com/lncast/lncast/models/load/internal/table"
+	"github.com/lncast/lncast/tensor"
 )
 
 // firstYear is the earliest year that can be right.
@@ -96,10 +97,25 @@ func cite(e *dataset.Evidence, c citation) {
 	}
 }
 
-// settle puts each pair's papers in order, each once.
-func settle(evidence []dataset.Evidence) {
+// gatherEvidence returns what the files say of each of their united pairs, with each paper once, or nil if nothing.
+func gatherEvidence(united *tensor.CSR, rowNodes, columnNodes *nodes, files ...*links) (evidence []dataset.Evidence) {
+	for _, l := range files {
+		if l.citations == nil {
+			continue
+		}
+		if evidence == nil {
+			evidence = make([]dataset.Evidence, united.Count())
+		}
+		rows, columns := rowNodes.findAll(l.names[0]), columnNodes.findAll(l.names[1])
+		for _, c := range l.citations {
+			row, column := rows[l.pairs[c.pair][0]], columns[l.pairs[c.pair][1]]
+			place, _ := slices.BinarySearch(united.Row(row), int32(column))
+			cite(&evidence[int(united.Offsets[row])+place], c)
+		}
+	}
 	for i, e := range evidence {
 		slices.Sort(e.PubMed)
 		evidence[i].PubMed = slices.Compact(e.PubMed)
 	}
+	return evidence
 }

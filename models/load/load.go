@@ -182,24 +182,12 @@ func (a *assembly) buildAssociations() (err error) {
 	d := a.data
 	d.LncRNAs, d.Diseases = a.lncRNAs.names, a.diseases.names
 	d.Associations = unite(a.lncRNAs, a.diseases, a.associations...)
+	d.Evidence = gatherEvidence(d.Associations, a.lncRNAs, a.diseases, a.associations...)
 
 	rows := 0
 	for _, l := range a.associations {
 		rows += len(l.pairs)
-		if l.citations == nil {
-			continue
-		}
-		if d.Evidence == nil {
-			d.Evidence = make([]dataset.Evidence, d.Associations.Count())
-		}
-		lncRNAs, diseases := a.lncRNAs.findAll(l.names[0]), a.diseases.findAll(l.names[1])
-		for _, c := range l.citations {
-			row, column := lncRNAs[l.pairs[c.pair][0]], diseases[l.pairs[c.pair][1]]
-			place, _ := slices.BinarySearch(d.Associations.Row(row), int32(column))
-			cite(&d.Evidence[int(d.Associations.Offsets[row])+place], c)
-		}
 	}
-	settle(d.Evidence)
 	if repeats := rows - d.Associations.Count(); repeats > 0 {
 		a.add(detail, Merged, nil, "%s of a pair counted once", count(repeats, "repeat"))
 	}

@@ -100,9 +100,11 @@ func (a *assembly) joinMiRNAs() (err error) {
 	d.MiRNAs = a.miRNAs.names
 	if lncRNAMiRNA != nil {
 		d.LncRNAMiRNA = unite(a.lncRNAs, a.miRNAs, lncRNAMiRNA)
+		d.LncRNAMiRNAEvidence = gatherEvidence(d.LncRNAMiRNA, a.lncRNAs, a.miRNAs, lncRNAMiRNA)
 	}
 	if a.miRNADisease != nil {
 		d.MiRNADisease = unite(a.miRNAs, a.diseases, a.miRNADisease)
+		d.MiRNADiseaseEvidence = gatherEvidence(d.MiRNADisease, a.miRNAs, a.diseases, a.miRNADisease)
 	}
 	if len(columns) == 2 {
 		a.reportBridges(lncRNAMiRNA)

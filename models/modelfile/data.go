@@ -22,15 +22,17 @@ const (
 
 // nodes is all of a dataset but its matrices. Its own types keep the format from changing with the dataset's.
 type nodes struct {
-	LncRNAs        []string       `json:"lncrnas"`
-	Diseases       []string       `json:"diseases"`
-	MiRNAs         []string       `json:"mirnas,omitzero"`
-	DiseaseTitles  []string       `json:"disease_titles,omitzero"`
-	LncRNAAliases  map[string]int `json:"lncrna_aliases,omitzero"`
-	DiseaseAliases map[string]int `json:"disease_aliases,omitzero"`
-	Hierarchy      *hierarchy     `json:"hierarchy,omitzero"`
-	Evidence       []evidence     `json:"evidence,omitzero"`
-	Sequences      [][]string     `json:"sequences,omitzero"`
+	LncRNAs              []string       `json:"lncrnas"`
+	Diseases             []string       `json:"diseases"`
+	MiRNAs               []string       `json:"mirnas,omitzero"`
+	DiseaseTitles        []string       `json:"disease_titles,omitzero"`
+	LncRNAAliases        map[string]int `json:"lncrna_aliases,omitzero"`
+	DiseaseAliases       map[string]int `json:"disease_aliases,omitzero"`
+	Hierarchy            *hierarchy     `json:"hierarchy,omitzero"`
+	Evidence             []evidence     `json:"evidence,omitzero"`
+	LncRNAMiRNAEvidence  []evidence     `json:"lncrna_mirna_evidence,omitzero"`
+	MiRNADiseaseEvidence []evidence     `json:"mirna_disease_evidence,omitzero"`
+	Sequences            [][]string     `json:"sequences,omitzero"`
 }
 
 type hierarchy struct {
@@ -41,6 +43,13 @@ type hierarchy struct {
 type evidence struct {
 	PubMed []int `json:"pubmed,omitzero"`
 	Year   int   `json:"year,omitzero"`
+}
+
+func convert[To, From evidence | dataset.Evidence](list []From) (converted []To) {
+	for _, e := range list {
+		converted = append(converted, To(e))
+	}
+	return converted
 }
 
 // relation is one of a dataset's 0/1 matrices.
@@ -59,10 +68,8 @@ func relations(d *dataset.Dataset) []relation {
 }
 
 func (a archive) putData(d *dataset.Dataset) error {
-	n := nodes{d.LncRNAs, d.Diseases, d.MiRNAs, d.DiseaseTitles, d.LncRNAAliases, d.DiseaseAliases, (*hierarchy)(d.Hierarchy), nil, d.Sequences}
-	for _, e := range d.Evidence {
-		n.Evidence = append(n.Evidence, evidence(e))
-	}
+	n := nodes{d.LncRNAs, d.Diseases, d.MiRNAs, d.DiseaseTitles, d.LncRNAAliases, d.DiseaseAliases, (*hierarchy)(d.Hierarchy),
+		convert[evidence](d.Evidence), convert[evidence](d.LncRNAMiRNAEvidence), convert[evidence](d.MiRNADiseaseEvidence), d.Sequences}
 	text, err := json.Marshal(n)
 	if err != nil {
 		return err
@@ -87,10 +94,8 @@ func (a archive) data() (*dataset.Dataset, error) {
 	d := &dataset.Dataset{
 		LncRNAs: n.LncRNAs, Diseases: n.Diseases, MiRNAs: n.MiRNAs, DiseaseTitles: n.DiseaseTitles,
 		LncRNAAliases: n.LncRNAAliases, DiseaseAliases: n.DiseaseAliases,
-		Hierarchy: (*dataset.Hierarchy)(n.Hierarchy), Sequences: n.Sequences,
-	}
-	for _, e := range n.Evidence {
-		d.Evidence = append(d.Evidence, dataset.Evidence(e))
+		Hierarchy: (*dataset.Hierarchy)(n.Hierarchy), Sequences: n.Sequences, Evidence: convert[dataset.Evidence](n.Evidence),
+		LncRNAMiRNAEvidence: convert[dataset.Evidence](n.LncRNAMiRNAEvidence), MiRNADiseaseEvidence: convert[dataset.Evidence](n.MiRNADiseaseEvidence),
 	}
 	for _, r := range relations(d) {
 		if _, given := a.arrays[r.key+".offsets"]; !given {

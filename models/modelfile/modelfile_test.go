@@ -55,7 +55,8 @@ func invented() *dataset.Dataset {
 
 // smallSettings make each model quick to train and small to store.
 var smallSettings = map[string]string{
-	"rwr": "", "walk": "", "ease": "",
+	"stack": "examples=20 trees=2 width=4 steps=5",
+	"rwr":   "", "walk": "", "ease": "",
 	"degree":  "",
 	"hgcgan":  "width=4 hidden=16 layers=2 k=2 epochs=3 batch=4",
 	"resgcna": "width=4 epochs=3 trees=3 kl=3 kd=3",
