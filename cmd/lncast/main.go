@@ -46,7 +46,8 @@ func newRootCommand() *cobra.Command {
 	if build, ok := debug.ReadBuildInfo(); ok {
 		root.Version = build.Main.Version
 	}
-	root.AddCommand(newPredictCommand(), newTrainCommand(), newEvaluateCommand(), newExplainCommand(), newInspectCommand(), newDataCommand(), newBenchCommand())
+	root.AddCommand(newPredictCommand(), newTrainCommand(), newEvaluateCommand(), newSweepCommand(), newReproduceCommand(),
+		newMergeCommand(), newExplainCommand(), newInspectCommand(), newDataCommand(), newBenchCommand())
 	return root
 }
 

@@ -61,8 +61,8 @@ type table struct {
 	about map[string]any
 }
 
-// write streams t to w, and stops at the first error.
-func (f *outputFormat) write(w io.Writer, t table) error {
+// write streams t to w, and stops at the first error. Only JSON has room for further tables.
+func (f *outputFormat) write(w io.Writer, t table, further ...table) error {
 	out := bufio.NewWriterSize(w, 1<<16)
 	var err error
 	switch *f {
@@ -71,7 +71,7 @@ func (f *outputFormat) write(w io.Writer, t table) error {
 	case formatCSV:
 		err = t.writeSeparated(out, ',')
 	case formatJSON:
-		err = t.writeJSON(out)
+		err = t.writeJSON(out, further)
 	default:
 		err = t.writeAligned(out)
 	}
@@ -172,12 +172,17 @@ func (t table) writeAligned(w io.Writer) error {
 	return flush()
 }
 
+// numeral is a cell of an aligned table that is already written out, and stands to the right as numbers do.
+type numeral string
+
 func terminalCell(cell any) (text string, isNumber bool) {
 	switch cell := cell.(type) {
 	case nil:
 		return "", false
 	case int:
 		return strconv.Itoa(cell), true
+	case numeral:
+		return string(cell), true
 	case float32:
 		return terminalCell(float64(cell))
 	case float64:
@@ -189,7 +194,8 @@ func terminalCell(cell any) (text string, isNumber bool) {
 	return printable(fmt.Sprint(cell)), false
 }
 
-func (t table) writeJSON(w io.Writer) error {
+// writeJSON writes one object, in which each of the further tables has a field too.
+func (t table) writeJSON(w io.Writer, further []table) error {
 	var out jsonBuffer
 	out.WriteString("{\n")
 	for _, key := range slices.Sorted(maps.Keys(t.about)) {
@@ -197,22 +203,27 @@ func (t table) writeJSON(w io.Writer) error {
 		out.add(": ", t.about[key])
 		out.WriteString(",\n")
 	}
-	out.add("  ", t.name)
-	out.WriteString(": [")
-	opening := "\n    {"
-	for row := range t.rows {
-		for i, cell := range row {
-			out.add(opening, t.columns[i])
-			out.add(": ", cell)
-			opening = ", "
+	before := "  "
+	for _, t := range append([]table{t}, further...) {
+		out.add(before, t.name)
+		out.WriteString(": [")
+		opening := "\n    {"
+		for row := range t.rows {
+			for i, cell := range row {
+				out.add(opening, t.columns[i])
+				out.add(": ", cell)
+				opening = ", "
+			}
+			out.WriteString("}")
+			opening = ",\n    {"
+			if err := out.flush(w); err != nil {
+				return err
+			}
 		}
-		out.WriteString("}")
-		opening = ",\n    {"
-		if err := out.flush(w); err != nil {
-			return err
-		}
+		out.WriteString("\n  ]")
+		before = ",\n  "
 	}
-	out.WriteString("\n  ]\n}\n")
+	out.WriteString("\n}\n")
 	return out.flush(w)
 }
 

@@ -24,14 +24,10 @@ func (r explained) writeReport(w io.Writer) error {
 	for _, kmer := range r.Kmers {
 		largest = max(largest, math.Abs(kmer.Weight))
 	}
-	page, err := template.New("explain").Funcs(template.FuncMap{
+	return writePage(w, explainPage, r, template.FuncMap{
 		"percent":   func(share float64) float64 { return math.Round(1000*share) / 10 },
 		"ofLargest": func(weight float64) float64 { return math.Abs(weight) / largest },
-	}).Parse(explainPage)
-	if err != nil {
-		return err
-	}
-	return page.Execute(w, r)
+	})
 }
 
 type colouredTranscript struct {

@@ -25,13 +25,6 @@ type Batch struct {
 // Worker returns the record of a batch's task, given its place among the keys.
 type Worker func(ctx context.Context, task int) (record any, err error)
 
-// Single returns a batch of one task.
-func Single(key string, do func(ctx context.Context, run models.Run) (record any, err error)) Batch {
-	return Batch{[]string{key}, func(_ context.Context, run models.Run) (Worker, error) {
-		return func(ctx context.Context, _ int) (any, error) { return do(ctx, run) }, nil
-	}}
-}
-
 // Count returns the number of tasks.
 func Count(batches []Batch) (count int) {
 	for _, batch := range batches {
