@@ -20,7 +20,7 @@ type examples struct {
 const (
 	partsPerRound    = 10
 	mostRounds       = 3
-	unknownsPerKnown = 20
+	unknownsPerKnown = 14
 )
 
 // crossFit hides each part of the known pairs in turn and describes it from the rest, so that

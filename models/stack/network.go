@@ -22,11 +22,14 @@ const (
 	weightPenalty = 2
 )
 
-func (m *Model) widths() []int { return []int{featureCount, m.Width, m.Width / 2, 1} }
+// widths returns those of the two networks. The second, with no hidden layer, is a logistic regression.
+func (m *Model) widths() [2][]int {
+	return [2][]int{{featureCount, m.Width, m.Width / 2, 1}, {featureCount, 1}}
+}
 
-func (m *Model) fitNetwork(ctx context.Context, run models.Run, e examples) (_ network, err error) {
+func (m *Model) fitNetwork(ctx context.Context, run models.Run, e examples, widths []int) (_ network, err error) {
 	p := nn.NewParameters(rand.New(rand.NewPCG(run.Seed, 0)))
-	layers, labels := p.Perceptron("layer", m.widths()...), tensor.NewDense(len(e.labels), 1)
+	layers, labels := p.Perceptron("layer", widths...), tensor.NewDense(len(e.labels), 1)
 	for i, label := range e.labels {
 		labels.Data[i] = float32(label)
 	}
@@ -68,14 +71,13 @@ func (n network) newLayers(rows int) (layers []kernels.Matrix) {
 	return layers
 }
 
-// chances returns the network's probability for each row of x. It calls the kernels itself,
+// logOdds returns the network's verdict for each row of x. It calls the kernels itself,
 // since the rows come a few at a time, in any number, on every thread.
-func (n network) chances(set *kernels.Set, x kernels.Matrix, layers []kernels.Matrix) []float32 {
+func (n network) logOdds(set *kernels.Set, x kernels.Matrix, layers []kernels.Matrix) []float32 {
 	for i, layer := range layers {
 		y := layer.RowRange(0, x.Rows)
 		set.Gemm(y, kernels.Product{A: x, B: n[2*i].Matrix(), Bias: n[2*i+1].Matrix(), ReLU: i+1 < len(layers)})
 		x = y
 	}
-	set.Sigmoid(x, x)
 	return x.Data[:x.Rows]
 }

@@ -80,14 +80,12 @@ func newRelations(known *tensor.CSR, inverses [len(ridges)]*tensor.Dense, side *
 				t[implies] = -float32(math.Log1p(float64(-both / max(degrees[from], both+1))))
 			}
 			t[sharpRegression], t[smoothRegression] = -inverses[0].At(from, to)/sharp[to], -inverses[1].At(from, to)/smooth[to]
-			if side.semantic != nil {
-				s := side.semantic.At(from, to)
-				t[semantic], t[similarAndLeads], t[similarAndAccompanies] = s, s*t[leadsTo], s*t[accompanies]
-				if degrees[from] > degrees[to] {
-					t[similarAndCommoner] = s
-				} else {
-					t[similarAndRarer] = s
-				}
+			s := side.semantic.At(from, to)
+			t[semantic], t[similarAndLeads], t[similarAndAccompanies] = s, s*t[leadsTo], s*t[accompanies]
+			if degrees[from] > degrees[to] {
+				t[similarAndCommoner] = s
+			} else {
+				t[similarAndRarer] = s
 			}
 			if side.sharedMiRNAs != nil {
 				t[sharedMiRNAs] = side.sharedMiRNAs.At(from, to) / (side.sharedMiRNAs.At(from, from) + 1)

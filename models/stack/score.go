@@ -3,6 +3,7 @@ package stack
 import (
 	"cmp"
 	"context"
+	"math"
 	"sync/atomic"
 
 	"github.com/lncast/lncast/kernels"
@@ -13,9 +14,9 @@ import (
 
 type trained struct {
 	*view
-	scaling scaling
-	network network
-	forests [2]*trees.Forest
+	scaling  scaling
+	networks [2]network
+	forests  [2]*trees.Forest
 	// ceilings is a row with the most that an lncRNA with no known disease can score for each disease.
 	ceilings *tensor.Dense
 }
@@ -66,10 +67,18 @@ func (t *trained) averageScores(ctx context.Context, run models.Run) (*tensor.De
 	return means, nil
 }
 
+// least is the lowest probability that a forest is believed on. Trees that vote can give a flat 0.
+func least(forest *trees.Forest) float32 {
+	if forest.Boosted {
+		return 1e-7
+	}
+	return 2e-4
+}
+
 // taskPairs is about how many pairs are described and classified together.
 const taskPairs = 512
 
-// classify returns the mean of the classifiers' probabilities.
+// classify returns the probability that goes with the mean of the classifiers' log-odds.
 func (t *trained) classify(ctx context.Context, run models.Run, lncRNAs, diseases []int) (*tensor.Dense, error) {
 	set, err := kernels.Default()
 	if err != nil {
@@ -78,7 +87,7 @@ func (t *trained) classify(ctx context.Context, run models.Run, lncRNAs, disease
 	type thread struct {
 		*describer
 		features []float32
-		layers   []kernels.Matrix
+		layers   [len(t.networks)][]kernels.Matrix
 		err      error
 	}
 	threads, scores := make([]thread, run.Pool.Threads()), tensor.NewDense(len(lncRNAs), len(diseases))
@@ -91,7 +100,10 @@ func (t *trained) classify(ctx context.Context, run models.Run, lncRNAs, disease
 			return
 		}
 		if w.describer == nil {
-			w.describer, w.layers = t.newDescriber(), t.network.newLayers(rows*len(diseases))
+			w.describer = t.newDescriber()
+			for i, n := range t.networks {
+				w.layers[i] = n.newLayers(rows * len(diseases))
+			}
 		}
 		features := w.features[:0]
 		for _, lncRNA := range lncRNAs[from:to] {
@@ -103,19 +115,25 @@ func (t *trained) classify(ctx context.Context, run models.Run, lncRNAs, disease
 		w.features = features
 		t.scaling.apply(features)
 		x, sums := tensor.FromSlice(len(features)/featureCount, featureCount, features), scores.Data[from*len(diseases):to*len(diseases)]
-		copy(sums, t.network.chances(set, x.Matrix(), w.layers))
+		for i, n := range t.networks {
+			for pair, logOdds := range n.logOdds(set, x.Matrix(), w.layers[i]) {
+				sums[pair] += logOdds
+			}
+		}
 		for _, forest := range t.forests {
 			var chances *tensor.Dense
 			if chances, w.err = forest.Predict(ctx, nil, x); w.err != nil {
 				return
 			}
 			for pair := range sums {
-				sums[pair] += chances.At(pair, 1)
+				sums[pair] += float32(math.Log(float64(max(chances.At(pair, 1), least(forest)) / max(chances.At(pair, 0), least(forest)))))
 			}
 		}
 		for pair := range sums {
-			sums[pair] /= float32(1 + len(t.forests))
+			sums[pair] /= float32(len(t.networks) + len(t.forests))
 		}
+		mean := tensor.FromSlice(1, len(sums), sums).Matrix()
+		set.Sigmoid(mean, mean)
 		run.Report("scoring", int(done.Add(1)), tasks)
 	})
 	for _, w := range threads {

@@ -13,7 +13,7 @@ import (
 
 // side is what does not depend on the known pairs.
 type side struct {
-	semantic, sharedMiRNAs *tensor.Dense // diseases x diseases, or nil
+	semantic, sharedMiRNAs *tensor.Dense // diseases x diseases; the second may be nil
 	// A disease's mean and greatest semantic similarity to the others say how high it stands in the ontology.
 	generality, closest []float32
 	// The miRNA links are empty where the data has none.
@@ -26,6 +26,9 @@ func newSide(ctx context.Context, pool *kernels.Pool, data *dataset.Dataset) (*s
 	if err != nil {
 		return nil, err
 	}
+	if semantic == nil {
+		semantic = similarity.Words(data.Diseases)
+	}
 	diseases := len(data.Diseases)
 	s := &side{
 		semantic: semantic, generality: make([]float32, diseases), closest: make([]float32, diseases),
@@ -36,7 +39,7 @@ func newSide(ctx context.Context, pool *kernels.Pool, data *dataset.Dataset) (*s
 	if data.MiRNADisease != nil {
 		s.sharedMiRNAs = gram.Shared(data.MiRNADisease)
 	}
-	for d := 0; semantic != nil && d < diseases; d++ {
+	for d := range diseases {
 		for other, value := range semantic.Row(d) {
 			s.generality[d] += value / float32(diseases)
 			if other != d {

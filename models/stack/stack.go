@@ -1,5 +1,5 @@
 // Package stack is lncast's own model. It describes a pair by what the known pairs, the ontology and the miRNAs
-// say about it, and averages three classifiers that have learned from pairs hidden on purpose.
+// say about it, and averages four classifiers that have learned from pairs hidden on purpose.
 package stack
 
 import (
@@ -18,7 +18,7 @@ type Model struct {
 }
 
 // New returns the default settings, which serve all datasets.
-func New() *Model { return &Model{Examples: 6000, Trees: 60, Width: 64, Steps: 2000} }
+func New() *Model { return &Model{Examples: 8000, Trees: 60, Width: 64, Steps: 2000} }
 
 // Name implements [models.Model].
 func (*Model) Name() string { return "stack" }
@@ -29,7 +29,7 @@ func (m *Model) Settings() []models.Setting {
 		models.Int("examples", &m.Examples, 1, 200_000, "known pairs to hide and learn from, a tenth at a time"),
 		models.Int("trees", &m.Trees, 1, 10_000, "Extra-Trees, and as many boosted trees"),
 		models.Int("width", &m.Width, 2, 2048, "the perceptron's first hidden layer"),
-		models.Int("steps", &m.Steps, 1, 1_000_000, "the perceptron's training steps"),
+		models.Int("steps", &m.Steps, 1, 1_000_000, "training steps of the perceptron and of the logistic regression"),
 	}
 }
 
@@ -58,14 +58,22 @@ func (m *Model) Fit(ctx context.Context, data *dataset.Dataset, run models.Run) 
 			return err
 		}
 	}
+	fitNetwork := func(i int) func(context.Context) error {
+		return func(ctx context.Context) (err error) {
+			run := run
+			if i > 0 {
+				run.Progress, run.Loss = nil, nil // one training is enough to follow
+			}
+			t.networks[i], err = m.fitNetwork(ctx, run, e, m.widths()[i])
+			return err
+		}
+	}
 	jobs := []func(context.Context) error{
 		// Small leaves would memorise the sampled unknown pairs.
-		fitForest(0, trees.ExtraTrees{Trees: m.Trees, Candidates: 16, MinLeaf: 40, Seed: run.Seed + 1<<63}),
+		fitForest(0, trees.ExtraTrees{Trees: m.Trees, Candidates: 16, MinLeaf: 60, Seed: run.Seed + 1<<63}),
 		fitForest(1, trees.Boosting{Trees: m.Trees, Depth: 3, Rate: 0.15, Newton: true, Lambda: 10, MinWeight: 10}),
-		func(ctx context.Context) (err error) {
-			t.network, err = m.fitNetwork(ctx, run, e)
-			return err
-		},
+		fitNetwork(0),
+		fitNetwork(1),
 		func(context.Context) error {
 			inverses, err := invert(data.Associations)
 			if err == nil {

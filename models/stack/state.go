@@ -19,8 +19,10 @@ func (t *trained) State() models.State {
 	for i, inverse := range t.inverses {
 		state.Floats[fmt.Sprint("inverse", i+1)] = inverse
 	}
-	for i, matrix := range t.network {
-		state.Floats[layerName(i)] = matrix
+	for n, network := range t.networks {
+		for i, matrix := range network {
+			state.Floats[layerName(n, i)] = matrix
+		}
 	}
 	for i, forest := range t.forests {
 		state.PutForest(forestName(i), forest)
@@ -28,7 +30,9 @@ func (t *trained) State() models.State {
 	return state
 }
 
-func layerName(i int) string { return fmt.Sprint("layer", i/2+1, [...]string{".weight", ".bias"}[i%2]) }
+func layerName(network, i int) string {
+	return fmt.Sprint([...]string{"perceptron", "logistic"}[network], i/2+1, [...]string{".weight", ".bias"}[i%2])
+}
 
 // Restore implements [models.Model].
 func (m *Model) Restore(data *dataset.Dataset, state models.State) (models.Trained, error) {
@@ -43,8 +47,10 @@ func (m *Model) Restore(data *dataset.Dataset, state models.State) (models.Train
 	for i := range inverses {
 		inverses[i] = matrix(fmt.Sprint("inverse", i+1), diseases, diseases)
 	}
-	for i, widths := 0, m.widths(); i+1 < len(widths); i++ {
-		t.network = append(t.network, matrix(layerName(2*i), widths[i], widths[i+1]), matrix(layerName(2*i+1), 1, widths[i+1]))
+	for n, widths := range m.widths() {
+		for i, outputs := range widths[1:] {
+			t.networks[n] = append(t.networks[n], matrix(layerName(n, 2*i), widths[i], outputs), matrix(layerName(n, 2*i+1), 1, outputs))
+		}
 	}
 	for i := range t.forests {
 		forest, err := state.Forest(forestName(i), featureCount)
