@@ -5,6 +5,7 @@ package models
 import (
 	"context"
 
+	"github.com/lncast/lncast/autograd"
 	"github.com/lncast/lncast/kernels"
 	"github.com/lncast/lncast/models/dataset"
 	"github.com/lncast/lncast/tensor"
@@ -64,10 +65,13 @@ type Run struct {
 	Seed uint64
 	// Pool does the parallel work. Its size never changes a result.
 	Pool *kernels.Pool
+	// Backend, if set, opens the device that neural networks run on, in place of the CPU. Folds call it concurrently.
+	Backend func() (autograd.Backend, error)
 	// Progress, if set, is told that done of a stage's total units are finished.
 	// Folds that run side by side call it concurrently.
 	Progress func(stage string, done, total int)
 	// Loss, if set, is told a network's losses every few epochs: one for each kind of its optimiser steps.
+	// A model that trains several networks passes it on to one of them.
 	Loss func(epoch int, losses []float32)
 }
 

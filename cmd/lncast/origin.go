@@ -74,11 +74,18 @@ func commandLine(cmd *cobra.Command) string {
 	return line
 }
 
+// buildName is the version, and where that does not pin the source, the start of the program's own hash.
 func buildName() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		return build.Main.Version
+	name := "(devel)"
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		name = build.Main.Version
 	}
-	return ""
+	if path, err := os.Executable(); err == nil && (name == "(devel)" || strings.HasSuffix(name, "+dirty")) {
+		if hash, err := hashFile(path); err == nil {
+			name += " " + hash[:12]
+		}
+	}
+	return name
 }
 
 func hashFile(path string) (string, error) {

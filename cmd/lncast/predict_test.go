@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/lncast/lncast/internal/realdata"
+	"github.com/lncast/lncast/models"
 	"github.com/lncast/lncast/models/catalog"
 	"github.com/lncast/lncast/models/load"
 )
@@ -60,10 +61,14 @@ func (p predictions) pairs() (pairs []string) {
 
 // quickly returns the flags that choose a model and keep its training short.
 func quickly(model string) []string {
-	if model == "degree" {
-		return []string{"--model", model}
+	flags := []string{"--model", model}
+	chosen, _ := catalog.New(model)
+	for _, setting := range [][2]string{{"epochs", "2"}, {"steps", "5"}, {"examples", "200"}, {"trees", "10"}} {
+		if _, has := models.FindSetting(chosen, setting[0]); has {
+			flags = append(flags, "--set", setting[0]+"="+setting[1])
+		}
 	}
-	return []string{"--model", model, "--set", "epochs=2"}
+	return flags
 }
 
 func rfldaFlags(t *testing.T) []string {
@@ -96,7 +101,7 @@ func TestPredictFilters(t *testing.T) {
 }
 
 func TestMistakesAreCaughtBeforeTraining(t *testing.T) {
-	endless := []string{"--associations", tempFile(t, "pairs.csv", tinyPairs), "--set", "epochs=100000"}
+	endless := []string{"--associations", tempFile(t, "pairs.csv", tinyPairs), "--set", "steps=1000000"}
 	for _, c := range []struct {
 		code       int
 		want, line string
@@ -108,9 +113,9 @@ func TestMistakesAreCaughtBeforeTraining(t *testing.T) {
 		{exitUsage, "--top must be", "predict --top -1"},
 		{exitUsage, "--threads must be", "predict --threads -1"},
 		{exitUsage, `unknown model "oracle"; the models are`, "predict --model oracle"},
-		{exitUsage, "only evaluate takes more", "predict --model resgcna,degree"},
-		{exitUsage, `unknown setting "epoch": resgcna has`, "predict --set epoch=1"},
-		{exitUsage, `"6" is not a whole number from 0 to 5`, "predict --set layers=6"},
+		{exitUsage, "only evaluate takes more", "predict --model stack,degree"},
+		{exitUsage, `unknown setting "epoch": stack has`, "predict --set epoch=1"},
+		{exitUsage, `"6" is not a whole number from 0 to 5`, "evaluate --model stack,resgcna --set layers=6"},
 		{exitUsage, "want KEY=VALUE", "predict --set layers"},
 		{exitUsage, "--from brings its own", "predict --from model"},
 		{exitUsage, "folds must be at least 2", "evaluate --folds 1"},
@@ -140,7 +145,7 @@ func TestHelpListsEverySetting(t *testing.T) {
 
 func TestThreadsChangeNoBitAndTheSeedDoes(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(7))
-	for _, model := range slices.DeleteFunc(catalog.Names(), func(name string) bool { return name == "degree" }) {
+	for _, model := range catalog.Names() {
 		for _, line := range []string{"predict --top 3000", "evaluate --folds 2"} {
 			command := slices.Clip(slices.Concat(strings.Fields(line), quickly(model), []string{"--format", "tsv"}))
 			want := succeed(t, append(command, "--threads", "1")...)
@@ -148,7 +153,9 @@ func TestThreadsChangeNoBitAndTheSeedDoes(t *testing.T) {
 			for _, threads := range []string{"2", "7"} {
 				assert.True(t, want == succeed(t, append(command, "--threads", threads)...), "%s at %s threads", command, threads)
 			}
-			assert.False(t, want == succeed(t, append(command, "--seed", "2")...), "%s with another seed", command)
+			if !slices.Contains([]string{"degree", "rwr", "walk", "ease"}, model) { // the baselines draw nothing
+				assert.False(t, want == succeed(t, append(command, "--seed", "2")...), "%s with another seed", command)
+			}
 		}
 	}
 }
@@ -157,7 +164,7 @@ func TestAnInterruptEndsTheRun(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, command := range []string{"predict", "evaluate"} {
-		o := lncastWith(ctx, "", command, "--set", "epochs=100000")
+		o := lncastWith(ctx, "", command, "--set", "steps=1000000")
 		assert.Equal(t, outcome{exitFailure, "", o.stderr}, o)
 		assert.True(t, strings.HasSuffix(o.stderr, "lncast: interrupted\n"), o.stderr)
 	}
@@ -182,7 +189,7 @@ func TestAClosedPipeIsQuietAndAFullDiskIsNot(t *testing.T) {
 
 func TestAnUnknownInstructionSetIsAnOrdinaryError(t *testing.T) {
 	t.Setenv("LNCAST_ISA", "abacus")
-	fail(t, exitFailure, "abacus", "predict", "--set", "epochs=1")
+	fail(t, exitFailure, "abacus", "predict", "--set", "steps=1")
 }
 
 func TestProstateCancerGetsNewLncRNAs(t *testing.T) {

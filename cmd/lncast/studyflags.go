@@ -56,7 +56,10 @@ type job struct {
 
 // newSpec returns a spec of the chosen models, or else the one named fallback.
 func (f *studyFlags) newSpec(kind study.Kind, fallback string) (study.Spec, error) {
-	spec := study.Spec{Kind: kind, Build: buildName(), Seed: f.seed}
+	spec := study.Spec{Kind: kind, Seed: f.seed}
+	if f.log != "" || f.shard.Count > 0 || f.report != "" { // nothing else shows it
+		spec.Build = buildName()
+	}
 	if f.shard.Count > 0 && (f.report != "" || f.table != "") {
 		return spec, usageErrorf("a shard has only a part of the results; give --report and --table to merge")
 	}

@@ -22,15 +22,15 @@ func (s *Study) resGCNA() {
 	})
 	s.section("interval", func(r *results) Section {
 		section := Section{
-			Title: "The interval over repeats", Columns: []string{"method", "repeats", "auc", "low", "high"},
+			Title: "The interval over repeats", Columns: []string{"method", "folds", "auc", "low", "high"},
 			Findings: []string{"An interval over repeats says only how far other shuffles of the same pairs would move the mean, " +
 				"so it is much narrower than those of the other tables."},
-			Rows: [][]any{{"published", 20, Exact(0.9916), Exact(0.99124), Exact(0.99164)}},
+			Rows: [][]any{{"published", "5 x 20", Exact(0.9916), Exact(0.99124), Exact(0.99164)}},
 		}
 		for i, m := range modes {
 			a := headline[i][0]
 			f := figure(evaluate.OverRepeats(r.outcomes(a), a.folds), auc)
-			row := []any{m.label, a.count / a.folds, f.Mean, nil, nil}
+			row := []any{m.label, a.design.String(), f.Mean, nil, nil}
 			if f.Margin != nil {
 				row[3], row[4] = f.Bounds()
 			}

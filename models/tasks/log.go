@@ -59,7 +59,7 @@ func OpenLog(path string, header Header) (*Log, error) {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return nil, fmt.Errorf("%s: a log must be a plain file", path)
 	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
 	if err != nil {
 		return nil, err
 	}
@@ -87,11 +87,7 @@ func resume(file *os.File, header Header) (*Log, error) {
 	if l.Shard != header.Shard {
 		return nil, fmt.Errorf("%s is the log of shard %v, not of %v; choose another file", l.Name, l.Shard, header.Shard)
 	}
-	if err := file.Truncate(whole); err != nil {
-		return nil, err
-	}
-	_, err = file.Seek(whole, io.SeekStart)
-	return l, err
+	return l, os.Truncate(file.Name(), whole) // by name, since Windows does not cut a file that is open to append
 }
 
 // ReadLog reads a log without changing it.
