@@ -3,14 +3,14 @@ package autograd
 import (
 	"slices"
 
+	"github.com/lncast/lncast/internal/schedule"
 	"github.com/lncast/lncast/kernels"
 )
 
-// block is a value's stretch of an arena, which it needs from time first to time last.
+// block is a value's stretch of an arena.
 type block struct {
-	value        *Value
-	first, last  int
-	size, offset int
+	value *Value
+	schedule.Block
 }
 
 // lifetimes finds the blocks of the values that no backend memory holds. A value that only one stage touches
@@ -27,7 +27,7 @@ func lifetimes(stages []*stage, kept []*Value) (shared []*block, local map[*stag
 		for i, k := range s.calls {
 			for _, in := range k.in {
 				if l := lives[in.value]; l != nil {
-					l.inCalls.last, l.phases.last = i, s.phase
+					l.inCalls.Last, l.phases.Last = i, s.phase
 					if l.stage != s {
 						l.stage = nil
 					}
@@ -35,7 +35,7 @@ func lifetimes(stages []*stage, kept []*Value) (shared []*block, local map[*stag
 			}
 			for _, o := range k.out {
 				if !slices.Contains(kept, o) {
-					lives[o] = &life{s, block{value: o, first: i, last: i}, block{value: o, first: s.phase, last: s.phase}}
+					lives[o] = &life{s, block{o, schedule.Block{First: i, Last: i}}, block{o, schedule.Block{First: s.phase, Last: s.phase}}}
 					order = append(order, lives[o])
 				}
 			}
@@ -52,25 +52,15 @@ func lifetimes(stages []*stage, kept []*Value) (shared []*block, local map[*stag
 	return shared, local
 }
 
-// place gives blocks of at most the given rows their offsets, sharing memory between those that are never
-// needed at the same time, and returns the size of the arena.
+// place gives blocks of at most the given rows their offsets, and returns the size of the arena.
 func place(blocks []*block, rows int) (size int) {
 	const line = 16
-	for _, b := range blocks {
-		b.size = (min(rows, b.value.rows)*kernels.Stride(b.value.cols) + line - 1) / line * line
+	sized := make([]*schedule.Block, len(blocks))
+	for i, b := range blocks {
+		b.Size = (min(rows, b.value.rows)*kernels.Stride(b.value.cols) + line - 1) / line * line
+		sized[i] = &b.Block
 	}
-	var placed []*block // by offset
-	for _, b := range slices.SortedStableFunc(slices.Values(blocks), func(a, b *block) int { return b.size - a.size }) {
-		b.offset = 0
-		for _, other := range placed {
-			if other.first <= b.last && b.first <= other.last && other.offset < b.offset+b.size {
-				b.offset = max(b.offset, other.offset+other.size)
-			}
-		}
-		at, _ := slices.BinarySearchFunc(placed, b.offset, func(other *block, offset int) int { return other.offset - offset })
-		placed, size = slices.Insert(placed, at, b), max(size, b.offset+b.size)
-	}
-	return size
+	return schedule.Place(sized)
 }
 
 // operand says where a call finds one of its matrices.
@@ -84,9 +74,9 @@ type operand struct {
 func (b *block) operand(arena []float32) operand {
 	m := kernels.Matrix{Rows: b.value.rows, Cols: b.value.cols, Stride: kernels.Stride(b.value.cols)}
 	if arena == nil {
-		return operand{matrix: m, local: true, offset: b.offset}
+		return operand{matrix: m, local: true, offset: b.Offset}
 	}
-	m.Data = arena[b.offset : b.offset+b.size]
+	m.Data = arena[b.Offset : b.Offset+b.Size]
 	return operand{matrix: m}
 }
 

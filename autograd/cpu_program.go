@@ -49,7 +49,7 @@ type thread struct {
 }
 
 func (c *cpu) newProgram(calls []*call, kept []*Value) *cpuProgram {
-	stages := schedule(calls)
+	stages := chain(calls)
 	shared, local := lifetimes(stages, kept)
 	operands := map[*Value]operand{}
 	for _, v := range kept {

@@ -9,5 +9,6 @@
 // and Compile returns it.
 //
 // To add an op, give it a type, a method of Value and a backward rule in one of the op files,
-// a case in each backend (cpu_kernels.go here), and a row in the table of ops_test.go.
+// a case in each backend (cpu_kernels.go here; lower.go and a kernel in package cuda),
+// and a row in the table that they all must pass, internal/conformance/ops.go.
 package autograd

@@ -1,4 +1,5 @@
-package autograd_test
+// Package conformance holds the tests that every [Backend] must pass.
+package conformance
 
 import (
 	"math/rand/v2"
@@ -7,25 +8,35 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "github.com/lncast/lncast/autograd"
-	"github.com/lncast/lncast/kernels"
 	"github.com/lncast/lncast/tensor"
 )
 
-func onEachBackend(t *testing.T, test func(t *testing.T, backend Backend)) {
-	for _, set := range kernels.Available() {
-		t.Run(set.String(), func(t *testing.T) {
-			t.Setenv("LNCAST_ISA", set.String())
-			test(t, newCPU(t, 0))
+// Run runs all the tests, each on a backend of its own, which it closes.
+func Run(t *testing.T, open func() (Backend, error)) {
+	for _, test := range []struct {
+		name string
+		run  func(*testing.T, Backend)
+	}{
+		{"ops match their definitions", opsMatchTheirDefinitions},
+		{"gradients match finite differences", gradientsMatchFiniteDifferences},
+		{"random ops follow their counter", randomOpsFollowTheirCounter},
+		{"optimisers match the portable kernels", optimisersMatchThePortableKernels},
+		{"a NaN is never lost", aNaNIsNeverLost},
+		{"a row does not depend on the others", aRowDoesNotDependOnTheOthers},
+		{"a bad row number is an error", aBadRowNumberIsAnError},
+		{"stop gradient", stopGradient},
+		{"a run sees variables as they were before it", aRunSeesVariablesAsTheyWereBeforeIt},
+		{"programs share variables", programsShareVariables},
+		{"a whole step matches its gradients alone", aWholeStepMatchesItsGradientsAlone},
+		{"a run allocates nothing", aRunAllocatesNothing},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			backend, err := open()
+			require.NoError(t, err)
+			defer func() { require.NoError(t, backend.Close()) }()
+			test.run(t, backend)
 		})
 	}
-}
-
-func newCPU(t *testing.T, threads int) Backend {
-	pool := kernels.NewPool(threads)
-	t.Cleanup(pool.Close)
-	backend, err := NewCPU(pool)
-	require.NoError(t, err)
-	return backend
 }
 
 func evaluate(t *testing.T, backend Backend, v *Value) *tensor.Dense {

@@ -1,4 +1,4 @@
-package autograd_test
+package conformance
 
 import (
 	"math"
@@ -33,6 +33,16 @@ func opCases() []opCase {
 	sparse, dense := NewSparse(links), links.Dense()
 	picks := []float32{6, 0, 6, 2}
 	rows := Constant(tensor.FromSlice(len(picks), 1, picks))
+
+	// One row and one column of the hub are full, and the others are nearly or wholly empty.
+	var spokes []tensor.Entry
+	var many []float32
+	for i := range 150 {
+		spokes = append(spokes, tensor.Entry{Row: 3, Col: i, Value: float32(i%7) / 8}, tensor.Entry{Row: 1 + i%139, Col: 5, Value: 0.5})
+		many = append(many, float32(i*i%140))
+	}
+	hubLinks := tensor.NewCSR(141, 150, spokes)
+	hub, denseHub, manyRows := NewSparse(hubLinks), hubLinks.Dense(), Constant(tensor.FromSlice(len(many), 1, many))
 
 	product := func(a, b *tensor.Dense, i, j int) float64 {
 		return sum(a.Cols, func(k int) float64 { return at(a, i, k) * at(b, k, j) })
@@ -81,6 +91,31 @@ func opCases() []opCase {
 			func(in inputs, i, j int) float64 { return product(dense, in[0], i, j) }},
 		{"rows of a sparse product", shapes{{7, 19}}, func(in values) *Value { return sparse.MulRows(in[0], rows) },
 			func(in inputs, i, j int) float64 { return product(dense, in[0], int(picks[i]), j) }},
+		{"matmul, one past a tile each way", shapes{{33, 129}, {129, 33}}, matMul, plain},
+		{"matmul, a long vector", shapes{{2, 2100}, {2100, 1}}, func(in values) *Value { return matMul(in).Scale(0.1) },
+			func(in inputs, i, j int) float64 { return plain(in, i, j) / 10 }},
+		{"matmul, a vector with bias and ReLU", shapes{{7, 70}, {70, 1}, {1, 1}},
+			func(in values) *Value { return matMul(in).Add(in[2]).ReLU() },
+			func(in inputs, i, j int) float64 { return max(0, plain(in, i, j)+at(in[2], i, j)) }},
+		{"matmul, deep, with bias, addend and ReLU", shapes{{35, 260}, {260, 37}, {1, 37}, {35, 37}},
+			func(in values) *Value { return in[3].Add(matMul(in).Add(in[2])).ReLU() },
+			func(in inputs, i, j int) float64 { return max(0, plain(in, i, j)+at(in[2], i, j)+at(in[3], i, j)) }},
+		{"matmul of a very long transpose", shapes{{8300, 2}, {8300, 3}}, func(in values) *Value { return tMatMul(in).Scale(0.01) },
+			func(in inputs, i, j int) float64 { return productOfT(in, i, j) / 100 }},
+		{"sparse product with a hub", shapes{{150, 35}}, func(in values) *Value { return hub.Mul(in[0]) },
+			func(in inputs, i, j int) float64 { return product(denseHub, in[0], i, j) }},
+		{"many rows of a sparse product", shapes{{150, 35}}, func(in values) *Value { return hub.MulRows(in[0], manyRows) },
+			func(in inputs, i, j int) float64 { return product(denseHub, in[0], int(many[i]), j) }},
+		{"sparse product with no entries", shapes{{7, 3}}, func(in values) *Value { return NewSparse(tensor.NewCSR(2, 7, nil)).Mul(in[0]) },
+			func(inputs, int, int) float64 { return 0 }},
+		{"a long chain on long rows", shapes{{2, 1100}}, func(in values) *Value {
+			x := in[0]
+			for range 20 {
+				x = x.Add(in[0]).Scale(0.5)
+			}
+			return x
+		}, func(in inputs, i, j int) float64 { return at(in[0], i, j) }},
+		{"norm of long rows", shapes{{3, 301}, {3, 1}, {3, 1}}, func(in values) *Value { return in[0].Norm(in[1], in[2]) }, norm},
 		{"gather", shapes{{7, 19}}, func(in values) *Value { return in[0].Gather(rows) },
 			func(in inputs, i, j int) float64 { return at(in[0], int(picks[i]), j) }},
 		{"gather sparse rows", shapes{{4, 7}}, func(in values) *Value { return sparse.Gather(rows).Mul(in[0]) },
@@ -152,72 +187,66 @@ func (c opCase) draw(leaf func(*tensor.Dense) *Value) (matrices inputs, leaves v
 	return matrices, leaves
 }
 
-func TestOpsMatchTheirDefinitions(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, backend Backend) {
-		for _, c := range opCases() {
-			for _, leaf := range []func(*tensor.Dense) *Value{Variable, Constant} {
-				matrices, leaves := c.draw(leaf)
-				got := evaluate(t, backend, c.build(leaves))
-				for i := range got.Rows {
-					for j := range got.Cols {
-						if want := c.want(matrices, i, j); !(math.Abs(at(got, i, j)-want) < 1e-4) {
-							t.Fatalf("%s: (%d, %d) is %v, want %v", c.name, i, j, got.At(i, j), want)
-						}
+func opsMatchTheirDefinitions(t *testing.T, backend Backend) {
+	for _, c := range opCases() {
+		for _, leaf := range []func(*tensor.Dense) *Value{Variable, Constant} {
+			matrices, leaves := c.draw(leaf)
+			got := evaluate(t, backend, c.build(leaves))
+			for i := range got.Rows {
+				for j := range got.Cols {
+					if want := c.want(matrices, i, j); !(math.Abs(at(got, i, j)-want) < 1e-4) {
+						t.Fatalf("%s: (%d, %d) is %v, want %v", c.name, i, j, got.At(i, j), want)
 					}
 				}
 			}
 		}
-	})
+	}
 }
 
 // The differences are taken of the float64 definitions, where a step can be too small to cross a ReLU's corner.
-func TestGradientsMatchFiniteDifferences(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, backend Backend) {
-		for _, c := range opCases() {
-			random := rand.New(rand.NewPCG(5, 6))
-			matrices, leaves := c.draw(Variable)
-			result := c.build(leaves)
-			weights := randomDense(random, result.Rows(), result.Cols())
-			loss := func() float64 {
-				return sum(len(weights.Data), func(n int) float64 {
-					return float64(weights.Data[n]) * c.want(matrices, n/weights.Cols, n%weights.Cols)
-				})
+func gradientsMatchFiniteDifferences(t *testing.T, backend Backend) {
+	for _, c := range opCases() {
+		random := rand.New(rand.NewPCG(5, 6))
+		matrices, leaves := c.draw(Variable)
+		result := c.build(leaves)
+		weights := randomDense(random, result.Rows(), result.Cols())
+		loss := func() float64 {
+			return sum(len(weights.Data), func(n int) float64 {
+				return float64(weights.Data[n]) * c.want(matrices, n/weights.Cols, n%weights.Cols)
+			})
+		}
+		for input, grad := range Gradients(result.Mul(Constant(weights)).Sum(), leaves...) {
+			x, got := matrices[input].Data, make([]float32, len(matrices[input].Data))
+			if grad != nil {
+				got = evaluate(t, backend, grad).Data
 			}
-			for input, grad := range Gradients(result.Mul(Constant(weights)).Sum(), leaves...) {
-				x, got := matrices[input].Data, make([]float32, len(matrices[input].Data))
-				if grad != nil {
-					got = evaluate(t, backend, grad).Data
-				}
-				checks := min(len(x), 2+20_000/len(weights.Data)/len(matrices[0].Row(0)))
-				for _, n := range random.Perm(len(x))[:checks] {
-					const step = 1.0 / (1 << 12)
-					centre := x[n]
-					x[n] = centre + step
-					above, high := loss(), x[n]
-					x[n] = centre - step
-					want := (above - loss()) / (float64(high) - float64(x[n]))
-					x[n] = centre
-					require.InDelta(t, want, got[n], 2e-4*(1+math.Abs(want)), "%s: input %d, element %d", c.name, input, n)
-				}
+			checks := min(len(x), 2+20_000/len(weights.Data)/max(matrices[0].Cols, matrices[0].Rows/10))
+			for _, n := range random.Perm(len(x))[:checks] {
+				const step = 1.0 / (1 << 12)
+				centre := x[n]
+				x[n] = centre + step
+				above, high := loss(), x[n]
+				x[n] = centre - step
+				want := (above - loss()) / (float64(high) - float64(x[n]))
+				x[n] = centre
+				require.InDelta(t, want, got[n], 2e-4*(1+math.Abs(want)), "%s: input %d, element %d", c.name, input, n)
 			}
 		}
-	})
+	}
 }
 
-func TestRandomOpsFollowTheirCounter(t *testing.T) {
-	onEachBackend(t, func(t *testing.T, backend Backend) {
-		key, step := kernels.NewKey(9), Zeros(1, 1)
-		uniform, chosen := Uniform(70, 300, key, step), Choose(40, 50, key, step)
-		program, err := Compile(backend, uniform, chosen, step.Assign(step.Add(Scalar(1))))
-		require.NoError(t, err)
-		for run := range uint64(3) {
-			require.NoError(t, program.Run())
-			want := tensor.NewDense(70, 300)
-			kernels.Available()[0].Uniform(want.Matrix(), 0, key.Derive(run))
-			assert.Equal(t, want, read(t, backend, uniform))
-			for i, number := range read(t, backend, chosen).Data {
-				assert.EqualValues(t, key.Derive(run).Permute(i, 50), number)
-			}
+func randomOpsFollowTheirCounter(t *testing.T, backend Backend) {
+	key, step := kernels.NewKey(9), Zeros(1, 1)
+	uniform, chosen := Uniform(70, 300, key, step), Choose(40, 50, key, step)
+	program, err := Compile(backend, uniform, chosen, step.Assign(step.Add(Scalar(1))))
+	require.NoError(t, err)
+	for run := range uint64(3) {
+		require.NoError(t, program.Run())
+		want := tensor.NewDense(70, 300)
+		kernels.Available()[0].Uniform(want.Matrix(), 0, key.Derive(run))
+		assert.Equal(t, want, read(t, backend, uniform))
+		for i, number := range read(t, backend, chosen).Data {
+			assert.EqualValues(t, key.Derive(run).Permute(i, 50), number)
 		}
-	})
+	}
 }
