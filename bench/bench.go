@@ -10,7 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lncast/lncast/autograd"
 	"github.com/lncast/lncast/kernels"
+	"github.com/lncast/lncast/models"
 )
 
 // Case is a piece of work with a name, such as "resgcna/epoch" or "gemm/403,128,128".
@@ -23,10 +25,20 @@ type Case struct {
 
 // Work is a prepared case.
 type Work struct {
-	// Run does the work once.
+	// Run does the work once, or queues it on a device.
 	Run func() error
 	// FLOPs and Bytes are the arithmetic and the least memory traffic of one run, or 0 if neither describes it.
 	FLOPs, Bytes float64
+
+	backend autograd.Backend // nil if the work holds none
+}
+
+// Close frees what the work holds.
+func (w Work) Close() error {
+	if w.backend == nil {
+		return nil
+	}
+	return w.backend.Close()
 }
 
 // kind is work that can be done at any shape.
@@ -42,6 +54,7 @@ type kind struct {
 type machine struct {
 	ctx  context.Context
 	pool *kernels.Pool
+	run  models.Run
 	*kernels.Set
 }
 
@@ -107,18 +120,31 @@ func (k kind) parse(text string) (shape []int, err error) {
 	return shape, nil
 }
 
+// UsesBackend reports whether the case runs on the backend that Prepare is given. The others always use the CPU.
+func (c Case) UsesBackend() bool {
+	return slices.ContainsFunc(modelKinds(), func(k kind) bool { return k.name == c.kind.name })
+}
+
 // Prepare makes the case's data. Matrix products, trees and models use the pool; the other kernels use one thread.
-func (c Case) Prepare(ctx context.Context, pool *kernels.Pool) (Work, error) {
+func (c Case) Prepare(ctx context.Context, run models.Run) (Work, error) {
 	set, err := kernels.Default()
 	if err != nil {
 		return Work{}, err
 	}
-	return c.kind.prepare(machine{ctx, pool, set}, c.shape)
+	run.Seed = 1
+	return c.kind.prepare(machine{ctx, run.Pool, run, set}, c.shape)
 }
 
-// Time returns the mean time of a run, after one to warm up, over at least the given duration.
+// Time returns the mean time of a run, after one to warm up, over at least the given duration. It waits for the device.
 func (w Work) Time(ctx context.Context, atLeast time.Duration) (seconds float64, err error) {
-	if err := w.Run(); err != nil {
+	nothing := autograd.Zeros(1, 1)
+	wait := func() error {
+		if w.backend == nil {
+			return nil
+		}
+		return failure(w.backend.Read(nothing))
+	}
+	if err := cmp.Or(w.Run(), wait()); err != nil {
 		return 0, err
 	}
 	start, runs := time.Now(), 0
@@ -127,6 +153,9 @@ func (w Work) Time(ctx context.Context, atLeast time.Duration) (seconds float64,
 			if err := cmp.Or(w.Run(), ctx.Err()); err != nil {
 				return 0, err
 			}
+		}
+		if err := wait(); err != nil {
+			return 0, err
 		}
 		runs += batch
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lncast/lncast/bench"
 	"github.com/lncast/lncast/kernels"
+	"github.com/lncast/lncast/models"
 )
 
 // Benchmark runs the table: go test ./bench -bench /gemm -cpu 1,2
@@ -19,7 +20,7 @@ func Benchmark(b *testing.B) {
 		b.Run(c.Name, func(b *testing.B) {
 			pool := kernels.NewPool(0)
 			defer pool.Close()
-			work, err := c.Prepare(b.Context(), pool)
+			work, err := c.Prepare(b.Context(), models.Run{Pool: pool})
 			require.NoError(b, err)
 			b.ReportAllocs()
 			for b.Loop() {
@@ -71,7 +72,7 @@ func TestEveryKindRunsAtASmallShape(t *testing.T) {
 			}
 		}
 		require.Len(t, cases, 1, name)
-		work, err := cases[0].Prepare(t.Context(), nil)
+		work, err := cases[0].Prepare(t.Context(), models.Run{})
 		require.NoError(t, err, name)
 		_, err = work.Time(t.Context(), 0)
 		assert.NoError(t, err, name)

@@ -11,6 +11,8 @@ import subprocess
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import product
 from pathlib import Path
 
 PEERS = Path(__file__).parent / "peers"
@@ -22,14 +24,18 @@ def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def network(name: str, propagations: str, shape: str | None) -> Timings:
-    options = ["--propagation", propagations, "--mode", "eager,compile"]
-    if shape:
-        options += ["--shape", shape, "--epochs", "50"]
-    text = output(sys.executable, PEERS / f"{name}.py", *options)
-    for variant, ms in re.findall(r" cpu (\w+ \w+):.* ms/epoch ([\d.]+)", text):
+def network(name: str, propagations: str, modes: str, device: str, shape: str | None) -> Timings:
+    """Each variant has a process of its own, since not every one can be compiled or captured on every device."""
+    options = ["--device", device, *(["--shape", shape, "--epochs", "50"] if shape else [])]
+    for propagation, mode in product(propagations.split(","), modes.split(",")):
+        try:
+            text = output(sys.executable, PEERS / f"{name}.py", "--propagation", propagation, "--mode", mode, *options)
+        except subprocess.CalledProcessError:
+            print(f"the peer {name} {propagation} {mode} failed, and is left out", flush=True)
+            continue
+        (ms,) = re.findall(r" ms/epoch ([\d.]+)", text)
         for case in [f"epoch/{shape}"] if shape else ["epoch", "late-epoch"]:
-            yield f"{name}/{case}", f"PyTorch {variant}", float(ms)
+            yield f"{name}/{case}", f"PyTorch {propagation} {mode}", float(ms)
 
 
 def trees(shape: str | None) -> Timings:
@@ -47,11 +53,34 @@ def gemm(shape: str | None) -> Timings:
 
 
 GROUPS: dict[str, Callable[[str | None], Timings]] = {
-    "resgcna": lambda shape: network("resgcna", "pyg,sparse,dense", shape),
-    "hgcgan": lambda shape: network("hgcgan", "sparse,dense", shape),
+    "resgcna": lambda shape: network("resgcna", "pyg,sparse,dense", "eager,compile", "cpu", shape),
+    "hgcgan": lambda shape: network("hgcgan", "sparse,dense", "eager,compile", "cpu", shape),
     "trees": trees,
     "gemm": gemm,
 }
+
+
+HEADING = f"{'work':<32}{'lncast ms':>10}{'peer ms':>10}{'ratio':>8}  fastest peer"
+
+
+def compare(time_peers: Callable[[], Timings], lncast: str | Path, device: str, rounds: int) -> list[float]:
+    """Prints a row for each case that the peers time, and returns how many times faster lncast is at each."""
+    ours: dict[str, list[float]] = defaultdict(list)
+    theirs: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for _ in range(rounds):
+        for case, variant, ms in time_peers():
+            theirs[case][variant].append(ms)
+        if not theirs:
+            sys.exit("no variant of the peer ran")
+        for result in json.loads(output(lncast, "bench", "--device", device, "--format", "json", *theirs))["results"]:
+            ours[result["name"]].append(result["ms"])
+    ratios = []
+    for case, variants in theirs.items():
+        peer, variant = min((statistics.median(times), variant) for variant, times in variants.items())
+        ms = statistics.median(ours[case])
+        ratios.append(peer / ms)
+        print(f"{case:<32}{ms:>10.3f}{peer:>10.3f}{peer / ms:>7.1f}x  {variant}", flush=True)
+    return ratios
 
 
 def main() -> None:
@@ -63,20 +92,10 @@ def main() -> None:
     if unknown := [group for group in args.groups if group.partition("/")[0] not in GROUPS]:
         parser.error(f"no such group: {', '.join(unknown)}")
 
-    print(f"{'work':<32}{'lncast ms':>10}{'peer ms':>10}{'ratio':>8}  fastest peer")
+    print(HEADING)
     for group in args.groups:
         name, _, shape = group.partition("/")
-        ours: dict[str, list[float]] = defaultdict(list)
-        theirs: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-        for _ in range(args.rounds):
-            for case, variant, ms in GROUPS[name](shape or None):
-                theirs[case][variant].append(ms)
-            for result in json.loads(output(args.lncast, "bench", "--format", "json", *theirs))["results"]:
-                ours[result["name"]].append(result["ms"])
-        for case, variants in theirs.items():
-            peer, variant = min((statistics.median(times), variant) for variant, times in variants.items())
-            ms = statistics.median(ours[case])
-            print(f"{case:<32}{ms:>10.3f}{peer:>10.3f}{peer / ms:>7.1f}x  {variant}", flush=True)
+        compare(partial(GROUPS[name], shape or None), args.lncast, "cpu", args.rounds)
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ const (
 
 func paperShape() [][]int { return [][]int{{228, 403, 2588}} }
 
+// modelKinds is the work that runs on a backend.
 func modelKinds() (kinds []kind) {
 	for _, n := range []struct {
 		models.Network
@@ -33,7 +34,7 @@ func modelKinds() (kinds []kind) {
 				if err != nil {
 					return Work{}, err
 				}
-				return prepare(m, data, models.Run{Seed: 1, Pool: m.pool})
+				return prepare(m, data, m.run)
 			}})
 		}
 		// Late epochs can be slower than early ones, when the optimiser's state has decayed.
@@ -46,7 +47,10 @@ func modelKinds() (kinds []kind) {
 				if err != nil {
 					return Work{}, err
 				}
-				return Work{Run: func() error { return training.Epoch(m.ctx) }}, training.Run(m.ctx, run, epoch.after)
+				if err := training.Run(m.ctx, run, epoch.after); err != nil {
+					return Work{}, errors.Join(err, training.Close())
+				}
+				return Work{Run: func() error { return training.Epoch(m.ctx) }, backend: training}, nil
 			})
 		}
 		add("job", func(m machine, data *dataset.Dataset, run models.Run) (Work, error) {
@@ -59,7 +63,7 @@ func modelKinds() (kinds []kind) {
 			}}, nil
 		})
 	}
-	return kinds
+	return append(kinds, propagationKinds()...)
 }
 
 func pairData(shape []int) (*dataset.Dataset, error) {

@@ -35,7 +35,12 @@ type Step struct {
 }
 
 // NewBackend returns the device that the run computes on.
-func (r Run) NewBackend() (autograd.Backend, error) { return autograd.NewCPU(r.Pool) }
+func (r Run) NewBackend() (autograd.Backend, error) {
+	if r.Backend != nil {
+		return r.Backend()
+	}
+	return autograd.NewCPU(r.Pool)
+}
 
 // NewTraining compiles the steps of an epoch.
 func (r Run) NewTraining(steps ...Step) (*Training, error) {

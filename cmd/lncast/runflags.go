@@ -19,6 +19,7 @@ type runFlags struct {
 	names, settings []string
 	seed            uint64
 	threads         int
+	device          deviceFlag
 }
 
 // register adds the flags to cmd, and every model's settings to its help.
@@ -28,6 +29,7 @@ func (f *runFlags) register(cmd *cobra.Command, modelHelp string) {
 	flags.StringArrayVar(&f.settings, "set", nil, "change a model's setting, as `KEY=VALUE` (repeatable)")
 	flags.Uint64Var(&f.seed, "seed", 1, "`N` decides every random choice")
 	flags.IntVar(&f.threads, "threads", 0, "use at most `N` threads, which changes no result (default all cores)")
+	f.device.register(cmd)
 	cmd.Long += "\n" + settingsHelp()
 }
 
@@ -93,6 +95,9 @@ func (f *runFlags) model(fallback string) (models.Model, error) {
 func (f *runFlags) compute(cmd *cobra.Command, seed uint64, work func(run models.Run) error) error {
 	run := models.Run{Seed: seed, Pool: kernels.NewPool(f.threads)}
 	defer run.Pool.Close()
+	if gpu := f.device.gpu; gpu != nil {
+		run.Backend = gpu.NewBackend
+	}
 	if bar := newProgress(cmd.ErrOrStderr()); bar != nil {
 		run.Progress = bar.report
 		defer bar.erase()
