@@ -79,6 +79,9 @@ func (f *documentFlags) write(cmd *cobra.Command, document study.Document, spec 
 
 func (f *documentFlags) writeForPeople(w io.Writer, sections []study.Section) error {
 	for i, section := range sections {
+		if i > 0 && section.Rows == nil {
+			continue
+		}
 		var lines []string
 		if i > 0 {
 			lines = append(lines, "")

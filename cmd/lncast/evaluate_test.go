@@ -141,8 +141,10 @@ func TestOutsideFoldsAndScores(t *testing.T) {
 }
 
 func TestBareScoresFollowABareMatrix(t *testing.T) {
-	e := succeedAs[evaluation](t, "evaluate", "--model", "degree", "--associations", tempFile(t, "matrix", "1 1 0\n0 1 0\n0 0 1\n"),
-		"--folds-from", tempFile(t, "folds", "fold,lncrna,disease\n1,1,2\n"), "--scores", "theirs="+tempFile(t, "scores", "1 3 2\n4 0 1\n0 0 0\n"))
+	command := []string{"evaluate", "--model", "degree", "--associations", tempFile(t, "matrix", "1 1 0\n0 1 0\n0 0 1\n"),
+		"--folds-from", tempFile(t, "folds", "fold,lncrna,disease\n1,1,2\n"), "--scores"}
+	fail(t, exitFailure, "is 4 x 4 with no names", append(command, "theirs="+tempFile(t, "from-zero", ",0,1,2\n0,1,3,2\n1,4,0,1\n2,0,0,0\n"))...)
+	e := succeedAs[evaluation](t, append(command, "theirs="+tempFile(t, "scores", "1 3 2\n4 0 1\n0 0 −1\n"))...)
 	assert.InDelta(t, 0.8, e.Results[1].AUC, 1e-12)
 	assert.Nil(t, e.Results[1].APLow, "one pair gives no interval")
 }

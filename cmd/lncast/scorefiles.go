@@ -36,7 +36,7 @@ func (f *scoreFiles) parse() error {
 
 // join adds the methods to a job, once it has seen that each fold has a file of its own.
 func (f *scoreFiles) join(j *job) error {
-	folds := j.inputs.Folds
+	folds, whole := j.inputs.Folds, j.spec.Data[0]
 	path := func(name string, index int) string {
 		repeat, fold := folds.Label(index)
 		return strings.NewReplacer("{repeat}", strconv.Itoa(repeat), "{fold}", strconv.Itoa(fold)).Replace(f.patterns[name])
@@ -63,7 +63,7 @@ func (f *scoreFiles) join(j *job) error {
 		j.spec.Models = append(j.spec.Models, study.Candidate{Name: name, Outside: hashText(hashes.String())})
 	}
 	j.inputs.Scores = func(ctx context.Context, name string, index int) (*tensor.Dense, error) {
-		return load.ReadScores(ctx, path(name, index), folds.Data)
+		return load.ReadScores(ctx, path(name, index), folds.Data, [2]int{whole.LncRNAs, whole.Diseases})
 	}
 	return nil
 }

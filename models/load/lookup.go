@@ -34,12 +34,13 @@ func newLookup(names []string, aliases map[string]int) lookup {
 	return l
 }
 
-// loosen drops the apostrophes that keep a name from running as a formula, and the zeros before a number.
+// loosen drops the apostrophes that keep a name from running as a formula, a full stop at its end,
+// and the zeros before a number.
 func loosen(name string) string {
 	if number, err := strconv.Atoi(name); err == nil {
 		return strconv.Itoa(number)
 	}
-	return strings.ReplaceAll(name, "'", "")
+	return strings.TrimSuffix(strings.ReplaceAll(name, "'", ""), ".")
 }
 
 func (l lookup) find(name string) int {

@@ -65,7 +65,8 @@ func (e experiment) bestPoint() int {
 	return slices.IndexFunc(e.points, func(p point) bool { return p.label == e.best })
 }
 
-func (d design) String() string {
+// extent says which folds are used.
+func (d design) extent() string {
 	switch {
 	case d.folds == 1:
 		return "a tenth"
@@ -116,7 +117,7 @@ func (e experiment) table(r *results, arms [][]arm, baselines []labelled) (colum
 	}
 	add := func(label any, method string, a arm) []any {
 		estimate, row := r.estimate(a), make([]any, len(columns))
-		copy(row, []any{label, method, a.design.String(), figure(estimate, auc), figure(estimate, auprBalanced), figure(estimate, ap)})
+		copy(row, []any{label, method, a.extent(), figure(estimate, auc), figure(estimate, auprBalanced), figure(estimate, ap)})
 		rows = append(rows, row)
 		return row[6:]
 	}

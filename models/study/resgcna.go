@@ -30,7 +30,7 @@ func (s *Study) resGCNA() {
 		for i, m := range modes {
 			a := headline[i][0]
 			f := figure(evaluate.OverRepeats(r.outcomes(a), a.folds), auc)
-			row := []any{m.label, a.design.String(), f.Mean, nil, nil}
+			row := []any{m.label, a.extent(), f.Mean, nil, nil}
 			if f.Margin != nil {
 				row[3], row[4] = f.Bounds()
 			}
