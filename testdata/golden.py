@@ -1,4 +1,4 @@
-"""Writes the values that the Go tests are held to, from float64 PyTorch and scikit-learn on invented data.
+"""Writes the values that the Go tests are held to, from float64 PyTorch, scikit-learn and XGBoost on invented data.
 
 python testdata/golden.py
 """
@@ -11,8 +11,15 @@ from pathlib import Path
 import numpy as np
 import torch
 import torch.nn.functional as F
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.ensemble import (
+    AdaBoostClassifier,
+    ExtraTreesClassifier,
+    GradientBoostingClassifier,
+    RandomForestClassifier,
+)
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
+from xgboost import XGBClassifier
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parent / "bench" / "peers"))
@@ -146,14 +153,32 @@ def forest_case() -> Tensors:
     x = np.maximum(table[:, :features] - np.linspace(0, 0.9, features), 0).astype(np.float32)  # as after a ReLU
     y = sum(x[:, a] * x[:, b] for a, b in pairwise(range(6))) + x[:, 20] + 0.6 * table[:, features] > 1.2
     forests = [ExtraTreesClassifier(100, random_state=seed).fit(x[:3000], y[:3000]) for seed in range(5)]
+    others = {
+        "random forest": RandomForestClassifier(random_state=0),
+        "adaboost": AdaBoostClassifier(),
+        "gbdt": GradientBoostingClassifier(random_state=0),
+        "xgboost": XGBClassifier(),
+    }
     return {
-        "auc": torch.tensor([roc_auc_score(y[3000:], f.predict_proba(x[3000:])[:, 1]) for f in forests]).mean(),
+        name: torch.tensor(roc_auc_score(y[3000:], other.fit(x[:3000], y[:3000]).predict_proba(x[3000:])[:, 1]))
+        for name, other in others.items()
+    } | {
+        "extra trees": torch.tensor([roc_auc_score(y[3000:], f.predict_proba(x[3000:])[:, 1]) for f in forests]).mean(),
         "nodes": torch.tensor([float(tree.tree_.node_count) for f in forests for tree in f.estimators_]).mean(),
     }
 
 
+def logistic_case() -> Tensors:
+    """A logistic regression on every pair of a row of left and a row of right."""
+    left, right = short(12, 3), short(10, 3)
+    x = torch.cat([left.repeat_interleave(10, 0), right.repeat(12, 1)], 1)
+    y = (x @ torch.randn(6) + torch.randn(120) > 0.5).double()
+    chances = LogisticRegression(tol=1e-8).fit(x, y).predict_proba(x)[:, 1]
+    return {"left": left, "right": right, "labels": y.view(12, 10), "chances": torch.tensor(chances).view(12, 10)}
+
+
 if __name__ == "__main__":
     torch.set_default_dtype(torch.float64)
-    for make in (resgcna_case, hgcgan_case, optimiser_case, forest_case):
+    for make in (resgcna_case, hgcgan_case, optimiser_case, forest_case, logistic_case):
         torch.manual_seed(1)
         save(make.__name__.removesuffix("_case"), make())

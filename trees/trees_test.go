@@ -19,7 +19,7 @@ import (
 	"github.com/lncast/lncast/trees"
 )
 
-func fit(t *testing.T, e trees.ExtraTrees, samples trees.Samples, labels []int) *trees.Forest {
+func fit(t *testing.T, e trees.Ensemble, samples trees.Samples, labels []int) *trees.Forest {
 	forest, err := e.Fit(t.Context(), nil, samples, labels)
 	require.NoError(t, err)
 	require.NoError(t, forest.Validate())
@@ -42,7 +42,7 @@ func randomProblem(rows, features, classes int) (*tensor.Dense, []int) {
 }
 
 // The data is that of forest_case in testdata/golden.py.
-func TestTheForestIsAsGoodAndAsLargeAsScikitLearns(t *testing.T) {
+func TestEachEnsembleIsAsGoodAsItsCounterpart(t *testing.T) {
 	const half, features = 3000, 30
 	state := 1
 	draw := func() float64 {
@@ -59,23 +59,61 @@ func TestTheForestIsAsGoodAndAsLargeAsScikitLearns(t *testing.T) {
 			labels[i] = 1
 		}
 	}
-	forest := fit(t, trees.ExtraTrees{Seed: 1}, trees.Rows(tensor.FromSlice(half, features, x.Data[:half*features])), labels[:half])
-	scores := predict(t, forest, x)
-
-	var wins, matches, nodes float64
-	for i := half; i < 2*half; i++ {
-		for j := half; j < 2*half && labels[i] == 1; j++ {
-			if labels[j] == 0 {
-				wins, matches = wins+float64(1+cmp.Compare(scores.At(i, 1), scores.At(j, 1)))/2, matches+1
+	want, training := golden.Load(t, "forest"), trees.Rows(tensor.FromSlice(half, features, x.Data[:half*features]))
+	for name, ensemble := range ensembles() {
+		forest := fit(t, ensemble, training, labels[:half])
+		scores := predict(t, forest, x)
+		var wins, matches, nodes float64
+		for i := half; i < 2*half; i++ {
+			for j := half; j < 2*half && labels[i] == 1; j++ {
+				if labels[j] == 0 {
+					wins, matches = wins+float64(1+cmp.Compare(scores.At(i, 1), scores.At(j, 1)))/2, matches+1
+				}
 			}
 		}
+		assert.InDelta(t, want.Dense(name).Data[0], wins/matches, 0.005, name)
+		if name == "extra trees" {
+			for _, tree := range forest.Trees {
+				nodes += float64(len(tree.Nodes)) / float64(len(forest.Trees))
+			}
+			assert.InEpsilon(t, want.Dense("nodes").Data[0], nodes, 0.02)
+		}
 	}
-	for _, tree := range forest.Trees {
-		nodes += float64(len(tree.Nodes)) / float64(len(forest.Trees))
+}
+
+func ensembles() map[string]trees.Ensemble {
+	return map[string]trees.Ensemble{
+		"extra trees": trees.ExtraTrees{Seed: 1}, "random forest": trees.RandomForest{Seed: 1},
+		"adaboost": trees.AdaBoost{}, "gbdt": trees.GBDT(), "xgboost": trees.SecondOrder(),
 	}
-	want := golden.Load(t, "forest")
-	assert.InDelta(t, want.Dense("auc").Data[0], wins/matches, 0.005)
-	assert.InEpsilon(t, want.Dense("nodes").Data[0], nodes, 0.02)
+}
+
+func TestEveryEnsembleGrowsTheSameTreesOnAnyThreads(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(7))
+	pool := kernels.NewPool(7)
+	defer pool.Close()
+	x, labels := randomProblem(100, 40, 2)
+	for name, ensemble := range ensembles() {
+		forest, err := ensemble.Fit(t.Context(), pool, trees.Rows(x), labels)
+		require.NoError(t, err)
+		assert.Equal(t, fit(t, ensemble, trees.Rows(x), labels), forest, name)
+	}
+}
+
+func TestEveryEnsembleTakesTheEasiestAndTheEmptiestProblems(t *testing.T) {
+	for name, ensemble := range ensembles() {
+		x, labels := tensor.NewDense(40, 2), make([]int, 40)
+		assert.Less(t, predict(t, fit(t, ensemble, trees.Rows(x), labels), x).At(0, 1), float32(0.05), name)
+		for i := range 20 {
+			labels[i] = 1
+		}
+		assert.InDelta(t, 0.5, predict(t, fit(t, ensemble, trees.Rows(x), labels), x).At(0, 1), 0.05, name)
+		for i := range 20 {
+			x.Set(i, 1, 3)
+		}
+		probabilities := predict(t, fit(t, ensemble, trees.Rows(x), labels), x)
+		assert.InDeltaSlice(t, []float32{0, 1, 1, 0}, slices.Concat(probabilities.Row(0), probabilities.Row(39)), 0.06, name)
+	}
 }
 
 func TestFullTreesRememberEverySample(t *testing.T) {

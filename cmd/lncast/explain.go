@@ -1,10 +1,11 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"maps"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,48 +28,43 @@ func newExplainCommand() *cobra.Command {
 	var e explainCommand
 	cmd := &cobra.Command{
 		Use:   "explain --lncrna NAME [--disease NAME]",
-		Short: "Say which k-mers of an lncRNA move its score for a disease",
-		Long: `Explain one pair's score by LIME over the lncRNA's k-mer frequencies. A k-mer supports the pair if this
-lncRNA's level of it, high or low, raises the score above what a typical lncRNA's level would give.`,
-		Example: `  lncast explain --data hgc2 --lncrna CASC9 --disease "acute kidney failure" --report casc9.html`,
-		Args:    cobra.NoArgs,
-		RunE:    e.run,
+		Short: "Say why one pair scored as it did",
+		Long: `List the evidence for one pair: the lncRNA's related diseases, similar lncRNAs of the disease, and shared
+miRNAs, with their PubMed IDs.
+
+With --model hgcgan and sequences, explain its score by LIME over the lncRNA's k-mer frequencies instead. A k-mer supports
+the pair if this lncRNA's level of it, high or low, raises the score above what a typical lncRNA's level would give.`,
+		Example: `  lncast explain --associations pairs.csv --lncrna H19 --disease glioma
+  lncast explain --model hgcgan --data hgc2 --lncrna CASC9 --disease "acute kidney failure" --report casc9.html`,
+		Args: cobra.NoArgs,
+		RunE: e.run,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.StringVar(&e.lncRNA, "lncrna", "", "the lncRNA's `NAME`")
 	flags.StringVar(&e.disease, "disease", "", "the disease's `NAME` or identifier (default the lncRNA's best new one)")
-	flags.IntVar(&e.top, "top", 10, "list `N` supporting and N opposing k-mers; 0 lists all")
+	flags.IntVar(&e.top, "top", 10, "list `N` of each kind of evidence or k-mer; 0 lists all")
 	flags.IntVar(&e.samples, "samples", explain.DefaultSamples, "score `N` variants of the k-mer frequencies")
-	flags.StringVar(&e.report, "report", "", "also write a page with the coloured sequence and charts to `FILE.html`")
+	flags.StringVar(&e.report, "report", "", "also write a page to `FILE.html`")
 	e.format.register(cmd)
-	e.source.register(cmd, "the `MODEL`, which must read sequences (default "+catalog.DefaultForSequences+")")
+	e.source.register(cmd, "the `MODEL` (default "+catalog.Default+"; "+catalog.DefaultForSequences+" with --new-sequences or --samples)")
 	return cmd
 }
 
-// explained is an explanation with all that is shown beside it.
-type explained struct {
-	*explain.Explanation
+// explainedPair is what every explanation starts with.
+type explainedPair struct {
 	Model, LncRNA, Disease, DiseaseLabel string
 	Seed                                 uint64
 	Known                                bool
 	Rank, Candidates                     int // among the lncRNA's new pairs, or 0
-	Sides                                [2]side
 }
 
-// side is the supporting or the opposing k-mers that are listed.
-type side struct {
-	Effect string
-	Kmers  []explain.Kmer
-}
-
-// Composition returns the share of each base, by its letter.
-func (s side) Composition() map[string]float64 {
-	shares := map[string]float64{}
-	for i, share := range explain.Composition(s.Kmers) {
-		shares[explain.Bases[i:i+1]] = share
-	}
-	return shares
+// explanation is one of the two kinds: by k-mers, or by known links.
+type explanation interface {
+	summary() []string
+	Cautions() []string
+	table() table
+	writeReport(w io.Writer) error
 }
 
 func (e *explainCommand) run(cmd *cobra.Command, _ []string) error {
@@ -76,40 +72,48 @@ func (e *explainCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	result := explained{Model: source.Model.Name(), Seed: source.Seed}
+	var result explanation
 	err = e.source.compute(cmd, source.Seed, func(run models.Run) error {
 		if err := source.train(cmd, run); err != nil {
 			return err
 		}
-		ranking, err := rank.Pairs(cmd.Context(), run, source.subjects, source.scorer(), rank.Query{LncRNAs: []int{question.LncRNA}})
+		pair, err := source.place(cmd.Context(), run, &question)
 		if err != nil {
 			return err
 		}
-		for p := range ranking.All() {
-			if question.Disease < 0 || question.Disease == p.Disease {
-				question.Disease, result.Rank, result.Candidates = p.Disease, p.Rank, ranking.Len()
-			}
+		if source.readsSequences() {
+			result, err = explainByKmers(cmd.Context(), run, source, question, pair, e.top)
+		} else {
+			result, err = explainByLinks(cmd.Context(), run, source, question, pair, e.top)
 		}
-		if question.Disease < 0 {
-			return errors.New("every disease is known for this lncRNA; name one with --disease")
-		}
-		result.Explanation, err = explain.Sequence(cmd.Context(), run, source.Data, source.sequenceScorer(), question)
 		return err
 	})
+	if err == nil && e.report != "" {
+		err = atomicfile.Write(e.report, result.writeReport)
+	}
 	if err != nil {
 		return err
 	}
-	result.LncRNA, result.Disease = source.subjects.LncRNAs[question.LncRNA], source.Data.Diseases[question.Disease]
-	result.DiseaseLabel = diseaseLabel(source.Data, question.Disease)
-	result.Known = source.subjects.Associations.Has(question.LncRNA, question.Disease)
-	result.Sides = [2]side{{"supporting", result.Supporting(e.top)}, {"opposing", result.Opposing(e.top)}}
+	return e.write(cmd, result)
+}
 
-	if e.report != "" {
-		if err := atomicfile.Write(e.report, result.writeReport); err != nil {
-			return err
+// place ranks the lncRNA's new pairs, and gives a question that has no disease the best of them.
+func (s source) place(ctx context.Context, run models.Run, q *explain.Question) (pair explainedPair, err error) {
+	ranking, err := rank.Pairs(ctx, run, s.subjects, s.scorer(), rank.Query{LncRNAs: []int{q.LncRNA}})
+	if err != nil {
+		return pair, err
+	}
+	for p := range ranking.All() {
+		if q.Disease < 0 || q.Disease == p.Disease {
+			q.Disease, pair.Rank, pair.Candidates = p.Disease, p.Rank, ranking.Len()
 		}
 	}
-	return e.write(cmd, result)
+	if q.Disease < 0 {
+		return pair, errors.New("every disease is known for this lncRNA; name one with --disease")
+	}
+	pair.Model, pair.Seed, pair.Known = s.Model.Name(), s.Seed, s.subjects.Associations.Has(q.LncRNA, q.Disease)
+	pair.LncRNA, pair.Disease, pair.DiseaseLabel = s.subjects.LncRNAs[q.LncRNA], s.Data.Diseases[q.Disease], diseaseLabel(s.Data, q.Disease)
+	return pair, nil
 }
 
 // prepare checks all that can be checked before training. The question's Disease is -1 if none is named.
@@ -122,11 +126,11 @@ func (e *explainCommand) prepare(cmd *cobra.Command) (s source, q explain.Questi
 	case e.top < 0:
 		return s, q, checkTop(e.top)
 	}
-	if s, err = e.source.open(cmd, true); err != nil {
+	if s, err = e.source.open(cmd, cmd.Flags().Changed("samples")); err != nil {
 		return s, q, err
 	}
 	q = explain.Question{Newcomers: s.newcomers(), Disease: -1, Samples: e.samples}
-	if q.LncRNA, err = s.subjects.FindLncRNA(e.lncRNA); err == nil {
+	if q.LncRNA, err = s.subjects.FindLncRNA(e.lncRNA); err == nil && s.readsSequences() {
 		err = s.checkSequences([]int{q.LncRNA})
 	}
 	if err == nil && cmd.Flags().Changed("disease") {
@@ -138,15 +142,7 @@ func (e *explainCommand) prepare(cmd *cobra.Command) (s source, q explain.Questi
 	return s, q, err
 }
 
-func (e *explainCommand) write(cmd *cobra.Command, r explained) error {
-	var rows [][]any
-	composition := map[string]any{}
-	for _, side := range r.Sides {
-		composition[side.Effect] = side.Composition()
-		for _, kmer := range side.Kmers {
-			rows = append(rows, []any{side.Effect, kmer.Name, kmer.Weight, kmer.Frequency, kmer.Typical})
-		}
-	}
+func (e *explainCommand) write(cmd *cobra.Command, r explanation) error {
 	switch e.format {
 	case formatTable:
 		if _, err := io.WriteString(cmd.OutOrStdout(), strings.Join(r.summary(), "\n")+"\n\n"); err != nil {
@@ -160,31 +156,21 @@ func (e *explainCommand) write(cmd *cobra.Command, r explained) error {
 	for _, caution := range r.Cautions() {
 		note(cmd, "%s", caution)
 	}
-	return e.format.write(cmd.OutOrStdout(), table{
-		name: "kmers", columns: []string{"effect", "kmer", "weight", "frequency", "typical"}, rows: slices.Values(rows),
-		about: map[string]any{
-			"model": r.Model, "seed": r.Seed, "lncrna": r.LncRNA, "disease": r.Disease, "known": r.Known, "rank": r.Rank, "k": r.K,
-			"samples": r.Samples, "score": r.Score, "typical_score": r.TypicalScore, "r2": r.R2, "composition": composition,
-		},
-	})
+	return e.format.write(cmd.OutOrStdout(), r.table())
 }
 
-func (r explained) summary() []string {
-	lines := []string{
-		printable(fmt.Sprintf("%s and %s: %s", r.LncRNA, r.DiseaseLabel, r.Standing())),
-		fmt.Sprintf("Score %.4g, against %.4g with typical %d-mers", r.Score, r.TypicalScore, r.K),
-		fmt.Sprintf("Surrogate R² %.3f on %d samples", r.R2, r.Samples),
-	}
-	for _, side := range r.Sides {
-		shares := explain.Composition(side.Kmers)
-		lines = append(lines, fmt.Sprintf("Bases of the %s k-mers: A %.0f%%, C %.0f%%, G %.0f%%, T %.0f%%",
-			side.Effect, 100*shares[0], 100*shares[1], 100*shares[2], 100*shares[3]))
-	}
-	return lines
+func (r explainedPair) headline() string {
+	return printable(fmt.Sprintf("%s and %s: %s", r.LncRNA, r.DiseaseLabel, r.Standing()))
+}
+
+// about returns the JSON fields of the pair, with some more.
+func (r explainedPair) about(more map[string]any) map[string]any {
+	maps.Copy(more, map[string]any{"model": r.Model, "seed": r.Seed, "lncrna": r.LncRNA, "disease": r.Disease, "known": r.Known, "rank": r.Rank})
+	return more
 }
 
 // Standing says whether the pair is news.
-func (r explained) Standing() string {
+func (r explainedPair) Standing() string {
 	switch {
 	case r.Known:
 		return "a known pair"
@@ -192,19 +178,4 @@ func (r explained) Standing() string {
 		return "implied by a known pair"
 	}
 	return fmt.Sprintf("a new pair, ranked %d of this lncRNA's %d", r.Rank, r.Candidates)
-}
-
-// Cautions are the reasons, if any, to read little into the weights.
-func (r explained) Cautions() (cautions []string) {
-	const poorFit = 0.5
-	if len(r.Sides[0].Kmers)+len(r.Sides[1].Kmers) == 0 {
-		return []string{"the score does not change with the sequence, so no k-mer supports or opposes it"}
-	}
-	if r.R2 < poorFit {
-		cautions = append(cautions, "the surrogate fits poorly, so the weights tell little of this score")
-	}
-	if r.Skipped > 0 {
-		cautions = append(cautions, fmt.Sprintf("only the %d least typical of the %d k-mers were varied; more --samples allow more", len(r.Kmers), 1<<(2*r.K)))
-	}
-	return cautions
 }

@@ -96,7 +96,7 @@ func tinySequenced(t *testing.T) []string {
 	sequences := fmt.Sprintf(">ALPHA\n%s\n>BETA\n%s\n", invent(random, 0), invent(random, 9))
 	return []string{
 		"--associations", tempFile(t, "pairs.tsv", strings.ReplaceAll(tinyPairs+"GAMMA,"+oddName+"\n", ",", "\t")),
-		"--sequences", tempFile(t, "known.fa", sequences), "--set", "epochs=2", "--set", "hidden=16",
+		"--sequences", tempFile(t, "known.fa", sequences), "--model", "hgcgan", "--set", "epochs=2", "--set", "hidden=16",
 	}
 }
 
@@ -106,7 +106,7 @@ func TestTheReportIsWholeAndKeepsNamesAsText(t *testing.T) {
 	question := []string{"explain", "--lncrna", "beta", "--disease", oddName}
 	direct := succeed(t, slices.Concat(question, data, []string{"--report", report})...)
 	assert.Contains(t, direct.stdout, "Surrogate R²")
-	succeed(t, append([]string{"train", "--model", "hgcgan", "-o", model}, data...)...)
+	succeed(t, append([]string{"train", "-o", model}, data...)...)
 	assert.Equal(t, direct.stdout, succeed(t, append(question, "--from", model)...).stdout)
 	fail(t, exitUsage, "would overwrite the input", append(question, "--from", model, "--report", model)...)
 
@@ -143,4 +143,26 @@ func TestSequenceMistakesNameTheRecordAndTheCause(t *testing.T) {
 	fail(t, exitFailure, want+" (resgcna does not read them", "predict", "--new-sequences", fresh, "--model", "resgcna")
 	succeed(t, "train", "--model", "hgcgan", "--set", "epochs=1", "--set", "hidden=16", "-o", model)
 	fail(t, exitFailure, want, "predict", "--new-sequences", fresh, "--from", model)
+}
+
+func TestTheStackIsExplainedByLinksWithTheirPapers(t *testing.T) {
+	report := filepath.Join(t.TempDir(), "report.html")
+	question := []string{
+		"explain", "--lncrna", "alpha", "--disease", "gout", "--set", "steps=5", "--report", report,
+		"--associations", tempFile(t, "pairs.tsv", "lncRNA\tdisease\tPubMed ID\nALPHA\t<i>asthma\t101\nALPHA\t<i>asthma\t102\nBETA\t<i>asthma\t201\nBETA\tgout\t202\n"),
+		"--lncrna-mirna", tempFile(t, "lm.csv", "lncRNA,miRNA\nALPHA,hsa-miR-901-5p\nBETA,hsa-miR-902\n"),
+		"--mirna-disease", tempFile(t, "md.csv", "miRNA,disease,PMID\nhsa-mir-901,gout,301\nhsa-mir-902,gout,302\n"),
+	}
+	type row struct{ Kind, Name, PubMed string }
+	got := succeedAs[struct {
+		Model    string
+		Evidence []row
+	}](t, question...)
+	assert.Equal(t, "stack", got.Model)
+	assert.Equal(t, []row{{"related disease", "<i>asthma", "101 102"}, {"similar lncRNA", "BETA", "202"}, {"shared miRNA", "hsa-mir-901", "301"}}, got.Evidence)
+
+	page, err := os.ReadFile(report)
+	require.NoError(t, err)
+	assert.Contains(t, string(page), "<td>&lt;i&gt;asthma</td>")
+	assert.Contains(t, string(page), `href="https://pubmed.ncbi.nlm.nih.gov/301/"`)
 }

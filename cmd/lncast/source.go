@@ -117,6 +117,12 @@ func (s source) newcomers() *dataset.Dataset {
 	return s.subjects
 }
 
+// readsSequences reports whether the model is of a kind that can.
+func (s source) readsSequences() bool {
+	_, found := models.FindSetting(s.Model, "k")
+	return found
+}
+
 // sequenceScorer returns the trained model, once checkSequences has passed.
 func (s source) sequenceScorer() models.SequenceScorer { return s.Trained.(models.SequenceScorer) }
 

@@ -137,3 +137,16 @@ func TestEveryClassifierLearnsAndIsRestored(t *testing.T) {
 	}
 	assert.Len(t, seen, 6)
 }
+
+func TestLogisticRegressionMatchesScikitLearn(t *testing.T) {
+	want := golden.Load(t, "logistic")
+	e := embeddings{want.Dense("left"), want.Dense("right")}
+	var pairs [][2]int
+	var labels []int
+	for n, label := range want.Dense("labels").Data {
+		pairs, labels = append(pairs, [2]int{n / e.diseases.Rows, n % e.diseases.Rows}), append(labels, int(label))
+	}
+	weights, err := fitLogistic(t.Context(), e, pairs, labels)
+	require.NoError(t, err)
+	assert.InDeltaSlice(t, want.Dense("chances").Data, scoreLogistic(e, weights.Data).Data, 2e-3)
+}

@@ -8,7 +8,7 @@ import (
 	"slices"
 )
 
-//go:embed explain.html
+//go:embed explain_kmers.html
 var explainPage string
 
 const (
