@@ -26,7 +26,9 @@ def output(*command: str | Path) -> str:
 
 def network(name: str, propagations: str, modes: str, device: str, shape: str | None) -> Timings:
     """Each variant has a process of its own, since not every one can be compiled or captured on every device."""
-    options = ["--device", device, *(["--shape", shape, "--epochs", "50"] if shape else [])]
+    options = ["--device", device]
+    if shape:
+        options += ["--shape", shape, "--epochs", "50" if device == "cpu" else "500"]
     for propagation, mode in product(propagations.split(","), modes.split(",")):
         try:
             text = output(sys.executable, PEERS / f"{name}.py", "--propagation", propagation, "--mode", mode, *options)

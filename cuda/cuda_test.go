@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -22,7 +23,6 @@ import (
 	"github.com/lncast/lncast/models/dataset"
 	"github.com/lncast/lncast/models/hgcgan"
 	"github.com/lncast/lncast/models/resgcna"
-	"github.com/lncast/lncast/tensor"
 )
 
 func TestConformance(t *testing.T) {
@@ -84,37 +84,46 @@ func TestModelsTrainAsOnTheCPU(t *testing.T) {
 	})
 }
 
-// planner is a backend that only plans.
-type planner struct {
-	*backend
+// recorder is a backend that remembers the launches of its programs.
+type recorder struct {
+	autograd.Backend
 	steps [][]*launch
 }
 
-func (p *planner) Load(plan *autograd.Plan) (autograd.Program, error) {
-	_, step := p.lower(plan)
-	p.steps = append(p.steps, gather(step))
-	return nil, nil
+func (r *recorder) Load(plan *autograd.Plan) (autograd.Program, error) {
+	loaded, err := r.Backend.Load(plan)
+	if err == nil {
+		r.steps = append(r.steps, loaded.(*program).launches)
+	}
+	return loaded, err
 }
 
-func plan(t *testing.T, network models.Network, data *dataset.Dataset) [][]*launch {
-	p := &planner{backend: &backend{kept: map[*autograd.Value]*matrix{}, sparse: map[*tensor.CSR]sparse{}}}
-	_, err := network.NewTraining(t.Context(), data, models.Run{Backend: func() (autograd.Backend, error) { return p, nil }})
+// load returns the launches of each kind of step that the network takes.
+func load(t *testing.T, network models.Network, data *dataset.Dataset) [][]*launch {
+	backend, err := openStandIn(t).NewBackend()
 	require.NoError(t, err)
-	return p.steps
+	r := &recorder{Backend: backend}
+	_, err = network.NewTraining(t.Context(), data, models.Run{Backend: func() (autograd.Backend, error) { return r, nil }})
+	require.NoError(t, errors.Join(err, r.Close()))
+	return r.steps
 }
 
-// The longest chain of a graph has at most one launch from each phase.
 func TestAStepTakesFewLaunches(t *testing.T) {
-	steps := append(plan(t, resgcna.New(), dataset.Sample()), plan(t, hgcgan.New(), withMiRNAs(861, 673, 432, 4000))...)
+	steps := append(load(t, resgcna.New(), dataset.Sample()), load(t, hgcgan.New(), withMiRNAs(861, 673, 432, 4000))...)
 	for i, name := range []string{"ResGCN-A", "HGC-GAN's generator", "HGC-GAN's critic"} {
-		launches, ops := steps[i], 0
-		for _, l := range launches {
-			for _, chain := range l.chains {
-				ops += len(chain)
+		ops, updates, lengths := 0, 0, make([]int, len(steps[i]))
+		for j, l := range steps[i] {
+			ops, lengths[j] = ops+len(slices.Concat(l.chains...)), 1
+			for _, earlier := range l.after {
+				lengths[j] = max(lengths[j], lengths[earlier]+1)
+			}
+			if l.kernel == updateKernel {
+				updates++
 			}
 		}
-		t.Logf("%s: %d ops in %d launches, %d phases", name, ops, len(launches), launches[len(launches)-1].phase+1)
-		assert.Less(t, 2*len(launches), ops, name)
+		t.Logf("%s: %d ops, %d launches, and %d in the longest chain", name, ops, len(steps[i]), slices.Max(lengths))
+		assert.Less(t, 4*len(steps[i]), ops, name)
+		assert.Equal(t, 1, updates, name)
 	}
 }
 
@@ -181,7 +190,7 @@ func TestTheCommand(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		"predict --model hgcgan --set epochs=1 --set hidden=16 --set width=4 --set layers=1 --device cuda:1": "score",
-		"predict --model degree --device CUDA":                                 "score",
+		"predict --model degree --device CUDA":                                  "score",
 		"bench hgcgan/spmm/20,8,30 resgcna/epoch/9,7,20 --time 0 --device cuda": "resgcna/epoch",
 	} {
 		code, stdout, stderr := lncast("STANDIN_DEVICES=2", line)
