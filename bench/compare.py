@@ -48,6 +48,12 @@ def trees(shape: str | None) -> Timings:
             yield f"trees/{case}" + (f"/{shape}" if shape else ""), variant, ms
 
 
+def classifiers(shape: str | None) -> Timings:
+    text = output(sys.executable, PEERS / "classifiers.py", *([shape] if shape else []))
+    for name, library, ms in re.findall(r"(\S+) (\S+): fit ms ([\d.]+)", text):
+        yield f"classifiers/{name}" + (f"/{shape}" if shape else ""), library, float(ms)
+
+
 def gemm(shape: str | None) -> Timings:
     text = output(sys.executable, PEERS / "sgemm.py", *([shape] if shape else []))
     for m, n, k, rate in re.findall(r"m=(\d+) n=(\d+) k=(\d+) .* GFLOP/s (\d+)", text):
@@ -58,6 +64,7 @@ GROUPS: dict[str, Callable[[str | None], Timings]] = {
     "resgcna": lambda shape: network("resgcna", "pyg,sparse,dense", "eager,compile", "cpu", shape),
     "hgcgan": lambda shape: network("hgcgan", "sparse,dense", "eager,compile", "cpu", shape),
     "trees": trees,
+    "classifiers": classifiers,
     "gemm": gemm,
 }
 

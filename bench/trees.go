@@ -5,6 +5,7 @@ import (
 
 	"github.com/lncast/lncast/kernels"
 	"github.com/lncast/lncast/models"
+	"github.com/lncast/lncast/models/resgcna"
 	"github.com/lncast/lncast/nn"
 	"github.com/lncast/lncast/tensor"
 	"github.com/lncast/lncast/trees"
@@ -21,7 +22,7 @@ func treeKinds() []kind {
 			return Work{Run: work(m, p, forest)}, err
 		}}
 	}
-	return []kind{
+	kinds := []kind{
 		with("trees/fit", func(m machine, p *pairProblem, _ *trees.Forest) func() error {
 			return func() error { return failure(p.fit(m)) }
 		}),
@@ -33,6 +34,16 @@ func treeKinds() []kind {
 			return func() error { return failure(forest.Predict(m.ctx, m.pool, all)) }
 		}),
 	}
+	for _, classifier := range []resgcna.Classifier{resgcna.RandomForest, resgcna.AdaBoost, resgcna.GBDT, resgcna.XGBoost, resgcna.Logistic} {
+		kinds = append(kinds, with("classifiers/"+string(classifier), func(m machine, p *pairProblem, _ *trees.Forest) func() error {
+			model := resgcna.New()
+			model.Classifier = classifier
+			return func() error {
+				return failure(model.Classify(m.ctx, models.Run{Pool: m.pool}, p.left, p.right, p.pairs, p.labels))
+			}
+		}))
+	}
+	return kinds
 }
 
 func failure[T any](_ T, err error) error { return err }
@@ -40,6 +51,7 @@ func failure[T any](_ T, err error) error { return err }
 // pairProblem is the data of peers/extratrees.py.
 type pairProblem struct {
 	left, right, features *tensor.Dense
+	pairs                 [][2]int
 	labels                []int
 }
 
@@ -62,6 +74,7 @@ func newPairProblem(m machine, shape []int) (*pairProblem, error) {
 	var chosen []int
 	for _, n := range random.Perm(len(pairs))[:max(1, len(pairs)*4/5)] {
 		chosen, p.labels = append(chosen, pairs[n][0]*known.Cols+pairs[n][1]), append(p.labels, labels[n])
+		p.pairs = append(p.pairs, pairs[n])
 	}
 	p.features = p.rows(chosen)
 	return p, nil

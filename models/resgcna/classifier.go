@@ -3,6 +3,7 @@ package resgcna
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/lncast/lncast/kernels"
 	"github.com/lncast/lncast/models"
@@ -35,17 +36,25 @@ type secondStage struct {
 	embedded *tensor.CSR // the pairs that the embeddings learned from, which are no examples of unknown ones
 }
 
-func (s *secondStage) Fit(ctx context.Context, data *dataset.Dataset, run models.Run) (_ models.Trained, err error) {
+func (s *secondStage) Fit(ctx context.Context, data *dataset.Dataset, run models.Run) (models.Trained, error) {
 	known := data.Associations
 	if known.Rows != s.lncRNAs.Rows || known.Cols != s.diseases.Rows {
 		return nil, errors.New("the embeddings are of other lncRNAs or diseases")
 	}
 	pairs, labels := models.BalancedPairs(known, s.embedded, kernels.NewKey(run.Seed).Derive(1))
-	t := &trained{embeddings: s.embeddings}
-	if s.Classifier == Logistic {
-		t.linear, err = fitLogistic(ctx, s.embeddings, pairs, labels)
+	return s.Classify(ctx, run, s.lncRNAs, s.diseases, pairs, labels)
+}
+
+// Classify trains only the classifier, on embeddings of one width and pairs of their rows, labelled 0 or 1.
+func (m *Model) Classify(ctx context.Context, run models.Run, lncRNAs, diseases *tensor.Dense, pairs [][2]int, labels []int) (_ models.Trained, err error) {
+	if lncRNAs.Cols != diseases.Cols || len(pairs) != len(labels) {
+		return nil, fmt.Errorf("embeddings of widths %d and %d, and %d labels for %d pairs", lncRNAs.Cols, diseases.Cols, len(labels), len(pairs))
+	}
+	t := &trained{embeddings: embeddings{lncRNAs, diseases}}
+	if m.Classifier == Logistic {
+		t.linear, err = fitLogistic(ctx, t.embeddings, pairs, labels)
 	} else {
-		t.forest, err = s.ensemble(run).Fit(ctx, run.Pool, trees.Pairs(s.lncRNAs, s.diseases, pairs), labels)
+		t.forest, err = m.ensemble(run).Fit(ctx, run.Pool, trees.Pairs(lncRNAs, diseases, pairs), labels)
 	}
 	if err != nil {
 		return nil, err
