@@ -2,6 +2,9 @@ package table
 
 import (
 	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
 	"regexp"
 	"strings"
 )
@@ -31,8 +34,10 @@ func (t *Table) useText(text string) {
 		for {
 			start := records.InputOffset()
 			cells, err := records.Read()
-			if err != nil {
-				return nil // with lazy quotes and rows of any width, only the end stops a reader
+			if errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return fmt.Errorf("%s: %w", t.Name, err)
 			}
 			line, _ := records.FieldPos(0)
 			if runsAway(text[start:records.InputOffset()], separator) {
