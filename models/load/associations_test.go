@@ -268,3 +268,16 @@ func TestLoadingStopsWithItsContext(t *testing.T) {
 	_, _, err := load.Associations(ctx, file(t, pairsCSV).Path)
 	assert.ErrorIs(t, err, context.Canceled)
 }
+
+func TestAFilterNeverDoesLessThanItSeemsTo(t *testing.T) {
+	for _, text := range []string{"year>=2015", "year <= 2015", "method~=PCR", "year>!=2015"} {
+		assert.ErrorContains(t, new(load.Filter).UnmarshalText([]byte(text)), "other than = or !=", text)
+	}
+	const export = "lncRNA,disease,method,species\nAAA1,gout,PCR//blot,mouse\nBBB2,gout,blot,mouse\nCCC3,gout,FISH,human\n"
+	_, notes := read(t, load.Manifest{Associations: files(t, export), Where: where(t, "species=mouse", "method!=PCR", "method!=fish")})
+	assert.Contains(t, notes, `the filter "method!=PCR" has no effect`)
+	assert.NotContains(t, notes, "fish", "it occurs, if only in a row that another filter drops")
+
+	_, notes = read(t, load.Manifest{Associations: files(t, export, pairsCSV), Where: where(t, "species=mouse")})
+	assert.Contains(t, notes, `lacks the column of the filter "species=mouse"`)
+}

@@ -24,6 +24,10 @@ func (f *Filter) UnmarshalText(text []byte) error {
 	if !found || strings.TrimSpace(column) == "" {
 		return fmt.Errorf("the filter %q is not COLUMN=VALUE or COLUMN!=VALUE", text)
 	}
+	// Columns are matched on letters and digits, so "year>=2015" would otherwise pass for "year=2015".
+	if bare := strings.TrimSpace(column); strings.ContainsAny(bare[len(bare)-1:], "<>~^!") {
+		return fmt.Errorf("the filter %q has a comparison other than = or !=; give one filter for each value to keep or to drop", text)
+	}
 	*f = Filter{Column(strings.TrimSpace(column)), strings.TrimSpace(strings.TrimPrefix(value, "=")), not}
 	return nil
 }
@@ -40,9 +44,11 @@ type sieve struct {
 	column          int
 	form            func(cell string) string // in which values compare
 	wanted, refused []string
+	unmet           map[string]Filter // by value, those that no row has had so far
 }
 
 func (s *sieve) add(f Filter) {
+	s.unmet[s.form(f.Value)] = f
 	if f.Not {
 		s.refused = append(s.refused, s.form(f.Value))
 	} else {
@@ -52,6 +58,7 @@ func (s *sieve) add(f Filter) {
 
 func (s *sieve) passes(row table.Row) bool {
 	value := s.form(row.Cell(s.column))
+	delete(s.unmet, value)
 	return !slices.Contains(s.refused, value) && (s.wanted == nil || slices.Contains(s.wanted, value))
 }
 

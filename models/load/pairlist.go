@@ -144,6 +144,7 @@ func (r *reader) addFilters(p *pairList, own, shared []Filter) error {
 				return p.errNoColumn(filter.Column)
 			}
 			r.filterErrors[filter] = p.errNoColumn(filter.Column)
+			r.add(important, Read, nil, "%s: lacks the column of the filter %q, which leaves it whole", p.Name, filter)
 			continue
 		}
 		r.filtersUsed[filter] = true
@@ -152,7 +153,7 @@ func (r *reader) addFilters(p *pairList, own, shared []Filter) error {
 			if column == p.species {
 				form = speciesOf
 			}
-			p.sieves = append(p.sieves, &sieve{column: column, form: remember(form)})
+			p.sieves = append(p.sieves, &sieve{column: column, form: remember(form), unmet: map[string]Filter{}})
 		}
 		p.sieveOf(column).add(filter)
 	}
@@ -204,11 +205,13 @@ func (r *reader) records(p *pairList, visit func(table.Row) error) (filtered int
 		if len(row.Cells) > p.width && !p.mayBeRagged {
 			return p.errTooWide(row)
 		}
+		passes := true
 		for _, s := range p.sieves {
-			if !s.passes(row) {
-				filtered++
-				return nil
-			}
+			passes = s.passes(row) && passes // each sees every row, to know which of its values occur
+		}
+		if !passes {
+			filtered++
+			return nil
 		}
 		return visit(row)
 	})
@@ -261,6 +264,7 @@ func (r *reader) collect(p *pairList, keep func(table.Row) bool, result *links) 
 	if filtered > 0 {
 		r.add(detail, Dropped, nil, "%s: the filters left out %s", p.Name, count(filtered, "row"))
 	}
+	r.reportUnmetFilters(p)
 	if nameless > 0 {
 		r.add(important, Dropped, nil, "%s: left out %s without two names, first %s", p.Name, count(nameless, "row"), p.Place(firstNameless))
 	}
@@ -289,11 +293,25 @@ func (p *pairList) isStrayHeader(row table.Row) bool {
 func (p *pairList) errNothingPasses() error {
 	var described []string
 	for _, s := range p.sieves {
-		values := map[string]bool{}
-		for _, row := range p.body {
-			values[row.Cell(s.column)] = true
-		}
-		described = append(described, fmt.Sprintf("%s has values such as %s", p.describe(s.column), some(slices.Sorted(maps.Keys(values)), 8)))
+		described = append(described, p.describeValues(s.column))
 	}
 	return fmt.Errorf("%s: no row passes the filters; %s", p.Name, strings.Join(described, "; "))
+}
+
+// reportUnmetFilters points out what may be a slip of the pen, or a word that is only a part of its cells.
+func (r *reader) reportUnmetFilters(p *pairList) {
+	for _, s := range p.sieves {
+		for _, value := range slices.Sorted(maps.Keys(s.unmet)) {
+			r.add(important, Unmatched, nil, "%s: the filter %q has no effect, since no cell is just that; %s",
+				p.Name, s.unmet[value], p.describeValues(s.column))
+		}
+	}
+}
+
+func (p *pairList) describeValues(column int) string {
+	values := map[string]bool{}
+	for _, row := range p.body {
+		values[row.Cell(column)] = true
+	}
+	return fmt.Sprintf("%s has values such as %s", p.describe(column), some(slices.Sorted(maps.Keys(values)), 8))
 }
