@@ -68,6 +68,17 @@ func kernelKinds() []kind {
 			return func() { m.RMSprop(weights, square, grad, kernels.RMSprop{Rate: 1e-4, Decay: 0.99, Epsilon: 1e-8}) }
 		}),
 		byRows("uniform", 1, func(m machine, x, _ mat) func() { return func() { m.Uniform(x, 0, kernels.NewKey(1)) } }),
+		byRows("separate", 1, func(m machine, x, _ mat) func() {
+			row, all := kernels.Aligned((len(x.Data)/kernels.WordSize+1)*kernels.WordSize), kernels.FirstPlaces(len(x.Data))
+			copy(row, x.Data)
+			room := make([]kernels.Word, 2*len(all))
+			return func() { m.Separate(room, all, row, 0) }
+		}),
+		byRows("add-at", 2, func(m machine, x, _ mat) func() {
+			sums := kernels.NewMatrix(x.Rows, (x.Cols+kernels.WordSize-1)/kernels.WordSize*kernels.WordSize)
+			rows, cols := kernels.FirstPlaces(x.Rows), kernels.FirstPlaces(x.Cols)
+			return func() { m.AddAt(&sums, rows, cols, 1) }
+		}),
 		{"splits", "SAMPLES,FEATURES", [][]int{{403, 256}}, scoreSplits},
 	}
 }

@@ -50,6 +50,8 @@ func setAVX2() *Set {
 		rmsprop:      rmspropAVX2,
 		uniform:      uniformAVX2,
 		scoreSplits:  scoreSplitsAVX2,
+		separate:     separateAVX2,
+		addAt:        addAtAVX2,
 	}
 }
 
@@ -175,3 +177,9 @@ func uniformAVX2(dst Matrix, firstRow int, key Key)
 
 //go:noescape
 func scoreSplitsAVX2(splits *Splits, table []float32, samples []Sample, classSizes []int32, values []float32)
+
+//go:noescape
+func separateAVX2(room []Word, members []Word, row []float32, threshold float32) (low int, high int)
+
+//go:noescape
+func addAtAVX2(m Matrix, rows []Word, members []Word, value float32)

@@ -4576,3 +4576,224 @@ DATA xff800000<>+8(SB)/8, $0xff800000ff800000
 DATA xff800000<>+16(SB)/8, $0xff800000ff800000
 DATA xff800000<>+24(SB)/8, $0xff800000ff800000
 GLOBL xff800000<>(SB), RODATA|NOPTR, $32
+
+// func separateAVX2(room []Word, members []Word, row []float32, threshold float32) (low int, high int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·separateAVX2(SB), NOSPLIT, $0-96
+	MOVL         threshold+72(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         room_base+0(FP), AX
+	MOVQ         members_len+32(FP), CX
+	SHLQ         $0x04, CX
+	ADDQ         AX, CX
+	MOVQ         members_base+24(FP), DX
+	MOVQ         row_len+56(FP), BX
+	SHRQ         $0x06, BX
+	DECQ         BX
+	MOVQ         members_len+32(FP), SI
+	SUBQ         $+1, SI
+	JL           done2
+
+loop1:
+	MOVQ      (DX), DI
+	MOVQ      8(DX), R8
+	MOVQ      R8, R9
+	CMPQ      R9, BX
+	CMOVQHI   BX, R9
+	SHLQ      $0x08, R9
+	ADDQ      row_base+48(FP), R9
+	MOVQ      $+0, R10
+	VCMPPS    $0x11, (R9), Y0, Y1
+	VMOVMSKPS Y1, R11
+	SHLQ      $0x00, R11
+	ORQ       R11, R10
+	VCMPPS    $0x11, 32(R9), Y0, Y1
+	VMOVMSKPS Y1, R11
+	SHLQ      $0x08, R11
+	ORQ       R11, R10
+	VCMPPS    $0x11, 64(R9), Y0, Y1
+	VMOVMSKPS Y1, R11
+	SHLQ      $0x10, R11
+	ORQ       R11, R10
+	VCMPPS    $0x11, 96(R9), Y0, Y1
+	VMOVMSKPS Y1, R11
+	SHLQ      $0x18, R11
+	ORQ       R11, R10
+	VCMPPS    $0x11, 128(R9), Y0, Y1
+	VMOVMSKPS Y1, R11
+	SHLQ      $0x20, R11
+	ORQ       R11, R10
+	VCMPPS    $0x11, 160(R9), Y0, Y1
+	VMOVMSKPS Y1, R11
+	SHLQ      $0x28, R11
+	ORQ       R11, R10
+	VCMPPS    $0x11, 192(R9), Y0, Y1
+	VMOVMSKPS Y1, R11
+	SHLQ      $0x30, R11
+	ORQ       R11, R10
+	VCMPPS    $0x11, 224(R9), Y0, Y1
+	VMOVMSKPS Y1, R9
+	SHLQ      $0x38, R9
+	ORQ       R9, R10
+	ANDQ      DI, R10
+	XORQ      R10, DI
+	MOVQ      DI, (AX)
+	MOVQ      R8, 8(AX)
+	LEAQ      16(AX), R9
+	TESTQ     DI, DI
+	CMOVQNE   R9, AX
+	MOVQ      R10, (CX)
+	MOVQ      R8, 8(CX)
+	LEAQ      16(CX), DI
+	TESTQ     R10, R10
+	CMOVQNE   DI, CX
+	ADDQ      $+16, DX
+	SUBQ      $+1, SI
+	JGE       loop1
+
+done2:
+	ADDQ $+1, SI
+	SUBQ room_base+0(FP), AX
+	SHRQ $0x04, AX
+	MOVQ AX, low+80(FP)
+	SUBQ room_base+0(FP), CX
+	SHRQ $0x04, CX
+	MOVQ CX, high+88(FP)
+	VZEROUPPER
+	RET
+
+// func addAtAVX2(m Matrix, rows []Word, members []Word, value float32)
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·addAtAVX2(SB), NOSPLIT, $8-100
+	MOVL         value+96(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         m_Stride+40(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         AX, (SP)
+	MOVQ         m_Rows+24(FP), AX
+	DECQ         AX
+	MOVQ         members_base+72(FP), CX
+	MOVQ         m_Cols+32(FP), DX
+	SHRQ         $0x06, DX
+	DECQ         DX
+	MOVQ         members_len+80(FP), BX
+	SUBQ         $+1, BX
+	JL           done2
+
+loop1:
+	MOVQ         (CX), SI
+	MOVQ         8(CX), DI
+	CMPQ         DI, DX
+	CMOVQHI      DX, DI
+	SHLQ         $0x08, DI
+	ADDQ         m_Data_base+0(FP), DI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	VANDPS       laneBits<>+0(SB), Y1, Y1
+	VPCMPEQD     laneBits<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y0, Y1
+	SHRQ         $0x08, SI
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Y2
+	VANDPS       laneBits<>+0(SB), Y2, Y2
+	VPCMPEQD     laneBits<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y0, Y2
+	SHRQ         $0x08, SI
+	VMOVD        SI, X3
+	VPBROADCASTD X3, Y3
+	VANDPS       laneBits<>+0(SB), Y3, Y3
+	VPCMPEQD     laneBits<>+0(SB), Y3, Y3
+	VANDPS       Y3, Y0, Y3
+	SHRQ         $0x08, SI
+	VMOVD        SI, X4
+	VPBROADCASTD X4, Y4
+	VANDPS       laneBits<>+0(SB), Y4, Y4
+	VPCMPEQD     laneBits<>+0(SB), Y4, Y4
+	VANDPS       Y4, Y0, Y4
+	SHRQ         $0x08, SI
+	VMOVD        SI, X5
+	VPBROADCASTD X5, Y5
+	VANDPS       laneBits<>+0(SB), Y5, Y5
+	VPCMPEQD     laneBits<>+0(SB), Y5, Y5
+	VANDPS       Y5, Y0, Y5
+	SHRQ         $0x08, SI
+	VMOVD        SI, X6
+	VPBROADCASTD X6, Y6
+	VANDPS       laneBits<>+0(SB), Y6, Y6
+	VPCMPEQD     laneBits<>+0(SB), Y6, Y6
+	VANDPS       Y6, Y0, Y6
+	SHRQ         $0x08, SI
+	VMOVD        SI, X7
+	VPBROADCASTD X7, Y7
+	VANDPS       laneBits<>+0(SB), Y7, Y7
+	VPCMPEQD     laneBits<>+0(SB), Y7, Y7
+	VANDPS       Y7, Y0, Y7
+	SHRQ         $0x08, SI
+	VMOVD        SI, X8
+	VPBROADCASTD X8, Y8
+	VANDPS       laneBits<>+0(SB), Y8, Y8
+	VPCMPEQD     laneBits<>+0(SB), Y8, Y8
+	VANDPS       Y8, Y0, Y8
+	SHRQ         $0x08, SI
+	MOVQ         rows_base+48(FP), SI
+	MOVQ         rows_len+56(FP), R8
+	SUBQ         $+1, R8
+	JL           done4
+
+loop3:
+	MOVQ (SI), R9
+	MOVQ 8(SI), R10
+	SHLQ $0x06, R10
+	CMPQ R9, $+0
+	JE   skip6
+
+row5:
+	MOVQ    R9, R11
+	TZCNTQ  R11, R11
+	ADDQ    R10, R11
+	CMPQ    R11, AX
+	CMOVQHI AX, R11
+	IMULQ   (SP), R11
+	ADDQ    DI, R11
+	VADDPS  (R11), Y1, Y9
+	VMOVUPS Y9, (R11)
+	VADDPS  32(R11), Y2, Y9
+	VMOVUPS Y9, 32(R11)
+	VADDPS  64(R11), Y3, Y9
+	VMOVUPS Y9, 64(R11)
+	VADDPS  96(R11), Y4, Y9
+	VMOVUPS Y9, 96(R11)
+	VADDPS  128(R11), Y5, Y9
+	VMOVUPS Y9, 128(R11)
+	VADDPS  160(R11), Y6, Y9
+	VMOVUPS Y9, 160(R11)
+	VADDPS  192(R11), Y7, Y9
+	VMOVUPS Y9, 192(R11)
+	VADDPS  224(R11), Y8, Y9
+	VMOVUPS Y9, 224(R11)
+	BLSRQ   R9, R9
+	JNE     row5
+
+skip6:
+	ADDQ $+16, SI
+	SUBQ $+1, R8
+	JGE  loop3
+
+done4:
+	ADDQ $+1, R8
+	ADDQ $+16, CX
+	SUBQ $+1, BX
+	JGE  loop1
+
+done2:
+	ADDQ $+1, BX
+	VZEROUPPER
+	RET
+
+DATA laneBits<>+0(SB)/8, $0x0000000200000001
+DATA laneBits<>+8(SB)/8, $0x0000000800000004
+DATA laneBits<>+16(SB)/8, $0x0000002000000010
+DATA laneBits<>+24(SB)/8, $0x0000008000000040
+GLOBL laneBits<>(SB), RODATA|NOPTR, $32

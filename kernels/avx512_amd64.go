@@ -52,6 +52,8 @@ func setAVX512() *Set {
 		rmsprop:      rmspropAVX512,
 		uniform:      uniformAVX512,
 		scoreSplits:  scoreSplitsAVX512,
+		separate:     separateAVX512,
+		addAt:        addAtAVX512,
 	}
 }
 
@@ -198,3 +200,9 @@ func uniformAVX512(dst Matrix, firstRow int, key Key)
 
 //go:noescape
 func scoreSplitsAVX512(splits *Splits, table []float32, samples []Sample, classSizes []int32, values []float32)
+
+//go:noescape
+func separateAVX512(room []Word, members []Word, row []float32, threshold float32) (low int, high int)
+
+//go:noescape
+func addAtAVX512(m Matrix, rows []Word, members []Word, value float32)

@@ -6006,3 +6006,158 @@ DATA xff800000<>+40(SB)/8, $0xff800000ff800000
 DATA xff800000<>+48(SB)/8, $0xff800000ff800000
 DATA xff800000<>+56(SB)/8, $0xff800000ff800000
 GLOBL xff800000<>(SB), RODATA|NOPTR, $64
+
+// func separateAVX512(room []Word, members []Word, row []float32, threshold float32) (low int, high int)
+// Requires: AVX, AVX512F, CMOV
+TEXT ·separateAVX512(SB), NOSPLIT, $0-96
+	MOVL         threshold+72(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         room_base+0(FP), AX
+	MOVQ         members_len+32(FP), CX
+	SHLQ         $0x04, CX
+	ADDQ         AX, CX
+	MOVQ         members_base+24(FP), DX
+	MOVQ         row_len+56(FP), BX
+	SHRQ         $0x06, BX
+	DECQ         BX
+	MOVQ         members_len+32(FP), SI
+	SUBQ         $+1, SI
+	JL           done2
+
+loop1:
+	MOVQ    (DX), DI
+	MOVQ    8(DX), R8
+	MOVQ    R8, R9
+	CMPQ    R9, BX
+	CMOVQHI BX, R9
+	SHLQ    $0x08, R9
+	ADDQ    row_base+48(FP), R9
+	MOVQ    $+0, R10
+	VCMPPS  $0x11, (R9), Z0, K1
+	KMOVW   K1, R11
+	SHLQ    $0x00, R11
+	ORQ     R11, R10
+	VCMPPS  $0x11, 64(R9), Z0, K1
+	KMOVW   K1, R11
+	SHLQ    $0x10, R11
+	ORQ     R11, R10
+	VCMPPS  $0x11, 128(R9), Z0, K1
+	KMOVW   K1, R11
+	SHLQ    $0x20, R11
+	ORQ     R11, R10
+	VCMPPS  $0x11, 192(R9), Z0, K1
+	KMOVW   K1, R9
+	SHLQ    $0x30, R9
+	ORQ     R9, R10
+	ANDQ    DI, R10
+	XORQ    R10, DI
+	MOVQ    DI, (AX)
+	MOVQ    R8, 8(AX)
+	LEAQ    16(AX), R9
+	TESTQ   DI, DI
+	CMOVQNE R9, AX
+	MOVQ    R10, (CX)
+	MOVQ    R8, 8(CX)
+	LEAQ    16(CX), DI
+	TESTQ   R10, R10
+	CMOVQNE DI, CX
+	ADDQ    $+16, DX
+	SUBQ    $+1, SI
+	JGE     loop1
+
+done2:
+	ADDQ $+1, SI
+	SUBQ room_base+0(FP), AX
+	SHRQ $0x04, AX
+	MOVQ AX, low+80(FP)
+	SUBQ room_base+0(FP), CX
+	SHRQ $0x04, CX
+	MOVQ CX, high+88(FP)
+	VZEROUPPER
+	RET
+
+// func addAtAVX512(m Matrix, rows []Word, members []Word, value float32)
+// Requires: AVX, AVX512F, BMI, CMOV
+TEXT ·addAtAVX512(SB), NOSPLIT, $8-100
+	MOVL         value+96(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTD X0, Z0
+	MOVQ         m_Stride+40(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         AX, (SP)
+	MOVQ         m_Rows+24(FP), AX
+	DECQ         AX
+	MOVQ         members_base+72(FP), CX
+	MOVQ         m_Cols+32(FP), DX
+	SHRQ         $0x06, DX
+	DECQ         DX
+	MOVQ         members_len+80(FP), BX
+	SUBQ         $+1, BX
+	JL           done2
+
+loop1:
+	MOVQ      (CX), SI
+	MOVQ      8(CX), DI
+	CMPQ      DI, DX
+	CMOVQHI   DX, DI
+	SHLQ      $0x08, DI
+	ADDQ      m_Data_base+0(FP), DI
+	KMOVW     SI, K1
+	VMOVAPS.Z Z0, K1, Z1
+	SHRQ      $0x10, SI
+	KMOVW     SI, K1
+	VMOVAPS.Z Z0, K1, Z2
+	SHRQ      $0x10, SI
+	KMOVW     SI, K1
+	VMOVAPS.Z Z0, K1, Z3
+	SHRQ      $0x10, SI
+	KMOVW     SI, K1
+	VMOVAPS.Z Z0, K1, Z4
+	SHRQ      $0x10, SI
+	MOVQ      rows_base+48(FP), SI
+	MOVQ      rows_len+56(FP), R8
+	SUBQ      $+1, R8
+	JL        done4
+
+loop3:
+	MOVQ (SI), R9
+	MOVQ 8(SI), R10
+	SHLQ $0x06, R10
+	CMPQ R9, $+0
+	JE   skip6
+
+row5:
+	MOVQ    R9, R11
+	TZCNTQ  R11, R11
+	ADDQ    R10, R11
+	CMPQ    R11, AX
+	CMOVQHI AX, R11
+	IMULQ   (SP), R11
+	ADDQ    DI, R11
+	VADDPS  (R11), Z1, Z5
+	VMOVUPS Z5, (R11)
+	VADDPS  64(R11), Z2, Z5
+	VMOVUPS Z5, 64(R11)
+	VADDPS  128(R11), Z3, Z5
+	VMOVUPS Z5, 128(R11)
+	VADDPS  192(R11), Z4, Z5
+	VMOVUPS Z5, 192(R11)
+	BLSRQ   R9, R9
+	JNE     row5
+
+skip6:
+	ADDQ $+16, SI
+	SUBQ $+1, R8
+	JGE  loop3
+
+done4:
+	ADDQ $+1, R8
+	ADDQ $+16, CX
+	SUBQ $+1, BX
+	JGE  loop1
+
+done2:
+	ADDQ $+1, BX
+	VZEROUPPER
+	RET

@@ -30,7 +30,10 @@ type Set struct {
 	adam         func(weights, mean, square, grad Matrix, step adamStep)
 	rmsprop      func(weights, square, grad Matrix, step rmspropStep)
 	uniform      func(dst Matrix, firstRow int, key Key)
-	scoreSplits  func(splits *Splits, table []float32, samples []Sample, classSizes []int32, values []float32)
+
+	separate    func(room, members []Word, row []float32, threshold float32) (low, high int)
+	addAt       func(m Matrix, rows, members []Word, value float32)
+	scoreSplits func(splits *Splits, table []float32, samples []Sample, classSizes []int32, values []float32)
 
 	panels sync.Pool // buffers for Gemm to pack into
 }
@@ -43,7 +46,8 @@ func Available() []*Set {
 		binary: portableBinary(1), binaryColumn: portableBinary(0), sigmoid: sigmoidGo,
 		rowSum: rowSumGo, rowDot: rowDotGo, countAbove: countAboveGo,
 		norm: normGo, normGrad: normGradGo, crossEntropy: crossEntropyGo,
-		adam: adamGo, rmsprop: rmspropGo, uniform: uniformGo, scoreSplits: scoreSplitsGo,
+		adam: adamGo, rmsprop: rmspropGo, uniform: uniformGo,
+		scoreSplits: scoreSplitsGo, separate: separateGo, addAt: addAtGo,
 	})
 }
 

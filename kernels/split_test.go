@@ -55,3 +55,33 @@ func TestScoreSplits(t *testing.T) {
 		}
 	})
 }
+
+func TestSeparateAndAddAt(t *testing.T) {
+	onEachSet(t, func(t *trial) {
+		for _, n := range widths {
+			size := ceilDiv(n, WordSize) * WordSize
+			row, sums := t.strided(1, size, size), t.matrix(70, size)
+			before, members := sums.clone(), FirstPlaces(n)
+			others, above := t.Separate(make([]Word, 2*len(members)), members, row.Data, row.Data[0])
+			_, highest := t.Separate(make([]Word, 2*len(above)), above, row.Data, 2)
+			require.False(t, slices.ContainsFunc(slices.Concat(others, above, highest), func(w Word) bool { return w.Bits == 0 }))
+			for i, set := range [][]Word{others, above, highest} {
+				t.AddAt(&sums, []Word{{0b101, 0}, {0b10, 1}}, set, float32(int(10)<<i))
+			}
+			t.expect("sums", sums, 1e-6, func(i, j int) float64 {
+				switch value := row.Data[j]; {
+				case j >= n || i != 0 && i != 2 && i != 65:
+					return before.at(i, j)
+				case value <= row.Data[0]:
+					return before.at(i, j) + 10
+				case value <= 2:
+					return before.at(i, j) + 20
+				}
+				return before.at(i, j) + 60
+			})
+			astray := []Word{{^uint64(0), 1 << 40}, {1, -1}, {}}
+			t.AddAt(&sums, astray, astray, 1)
+			t.checkGuards()
+		}
+	})
+}

@@ -202,3 +202,11 @@ func (s *histogramSplitter) release(histograms []histogram) {
 		s.spare = append(s.spare, histograms)
 	}
 }
+
+func sequence(n int) []int32 {
+	numbers := make([]int32, n)
+	for i := range numbers {
+		numbers[i] = int32(i)
+	}
+	return numbers
+}

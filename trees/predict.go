@@ -8,65 +8,70 @@ import (
 	"github.com/lncast/lncast/tensor"
 )
 
-// blockRows is how many rows go down a tree together. They stay in the second-level cache for all the trees.
-const blockRows = 256
+// blockValues bounds the features, or the scores, that one task works on, so that they stay in the cache.
+const blockValues = 1 << 18
 
 // Predict returns the class probabilities of each row of x.
 func (f *Forest) Predict(ctx context.Context, pool *kernels.Pool, x *tensor.Dense) (*tensor.Dense, error) {
 	if x.Cols != f.Features {
 		return nil, fmt.Errorf("trees: rows of %d features for a forest of %d", x.Cols, f.Features)
 	}
-	set, err := kernels.Default()
-	if err != nil {
-		return nil, err
+	result, classes := tensor.NewDense(x.Rows, f.Classes), make([]kernels.Word, f.Classes) // each has a row of scores
+	for class := range classes {
+		classes[class] = kernels.Word{Bits: 1 << (class % kernels.WordSize), Index: class / kernels.WordSize}
 	}
-	result := tensor.NewDense(x.Rows, f.Classes)
-	pool.Run((x.Rows+blockRows-1)/blockRows, func(_, block int) {
-		from, to := block*blockRows, min((block+1)*blockRows, x.Rows)
-		votes := result.Data[from*f.Classes : to*f.Classes]
-		var leaves [blockRows]int32
-		for t := 0; t < len(f.Trees) && ctx.Err() == nil; t++ {
-			tree := &f.Trees[t]
-			tree.descend(&leaves, x.Data[from*x.Cols:to*x.Cols], x.Cols)
-			for row, leaf := range leaves[:to-from] {
-				for class, vote := range tree.Votes[int(tree.Nodes[leaf].Next)*f.Classes:][:f.Classes] {
-					votes[row*f.Classes+class] += vote
+	return result, f.inBlocks(ctx, pool, x.Rows, len(x.Data)/blockValues, func(c *cutter, from, to int) {
+		c.right.load(c.Set, x.Matrix().RowRange(from, to))
+		scores := c.score(ctx, f.Classes, func(votes []float32, _, members []kernels.Word) {
+			for class, vote := range votes {
+				if vote != 0 {
+					c.AddAt(&c.scores, classes[class:class+1], members, vote)
 				}
 			}
-		}
-		f.tally(set, votes)
+		})
+		c.Transpose(result.Matrix().RowRange(from, to), scores)
 	})
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	return result, nil
 }
 
-// descend finds each row's leaf. All rows take one step before any takes the next,
-// so that the processor has many independent loads to wait for at once.
-func (t *Tree) descend(at *[blockRows]int32, rows []float32, features int) {
-	var moving [blockRows]uint8
-	for row := range moving {
-		moving[row], at[row] = uint8(row), 0
+// PredictPairs returns the probability of one class for every pair of a row of left and a row of right,
+// bit for bit as Predict would for the two rows side by side. Since each split tests one side only,
+// a tree cuts the matrix of pairs into blocks, and the work goes with its nodes rather than with the pairs.
+func (f *Forest) PredictPairs(ctx context.Context, pool *kernels.Pool, left, right *tensor.Dense, class int) (*tensor.Dense, error) {
+	if left.Cols+right.Cols != f.Features || class < 0 || class >= f.Classes {
+		return nil, fmt.Errorf("trees: class %d of pairs of %d and %d features, for a forest of %d classes and %d features",
+			class, left.Cols, right.Cols, f.Classes, f.Features)
 	}
-	nodes := t.Nodes
-	for count := len(rows) / features * bit(nodes[0].Feature != Leaf); count > 0; {
-		still := 0
-		for _, row := range moving[:count] {
-			n := &nodes[at[row]]
-			next := int(n.Next) + bit(rows[int(row)*features+int(n.Feature)] > n.Threshold)
-			at[row], moving[uint8(still)] = int32(next), row
-			still += bit(nodes[next].Feature != Leaf)
+	result := tensor.NewDense(left.Rows, right.Rows)
+	// Every band of rows goes down the trees anew, so none is thin.
+	return result, f.inBlocks(ctx, pool, left.Rows, min(len(result.Data)/blockValues, left.Rows/256), func(c *cutter, from, to int) {
+		if c.left.load(c.Set, left.Matrix().RowRange(from, to)); c.right.all == nil {
+			c.right.load(c.Set, right.Matrix())
 		}
-		count = still
-	}
+		scores := c.score(ctx, to-from, func(votes []float32, rows, members []kernels.Word) {
+			if votes[class] != 0 {
+				c.AddAt(&c.scores, rows, members, votes[class])
+			}
+		})
+		c.Broadcast(result.Matrix().RowRange(from, to), scores)
+	})
 }
 
-// tally turns summed votes into probabilities.
-func (f *Forest) tally(set *kernels.Set, votes []float32) {
-	if m := tensor.FromSlice(1, len(votes), votes).Matrix(); f.Boosted {
-		set.Sigmoid(m, m)
-	} else {
-		set.Binary(kernels.Div, m, m, tensor.Full(1, 1, float32(len(f.Trees))).Matrix())
+// inBlocks divides rows into more than the given number of blocks, as many for each thread.
+func (f *Forest) inBlocks(ctx context.Context, pool *kernels.Pool, rows, blocks int, do func(c *cutter, from, to int)) error {
+	set, err := kernels.Default()
+	if err != nil {
+		return err
 	}
+	cutters := make([]*cutter, pool.Threads())
+	blocks = min((blocks/len(cutters)+1)*len(cutters), rows)
+	pool.Run(blocks, func(worker, block int) {
+		if cutters[worker] == nil {
+			// Plain rows are pairs with one left member that has no features.
+			cutters[worker] = &cutter{Forest: f, Set: set, left: side{all: kernels.FirstPlaces(1)}}
+		}
+		if ctx.Err() == nil {
+			do(cutters[worker], rows*block/blocks, rows*(block+1)/blocks)
+		}
+	})
+	return ctx.Err()
 }

@@ -49,7 +49,7 @@ func main() {
 		{"AVX2", 8, [][]int{{8, 4, 1}, {6, 4, 2, 1}}},
 	} {
 		g := &generator{Context: build.NewContext(), isa: target, kernels: kernels, constants: map[string]operand.Mem{}}
-		for _, family := range []func(){g.gemm, g.sparse, g.elementwise, g.reductions, g.norms, g.logistics, g.optimisers, g.random, g.splits} {
+		for _, family := range []func(){g.gemm, g.sparse, g.elementwise, g.reductions, g.norms, g.logistics, g.optimisers, g.random, g.splits, g.members} {
 			family()
 		}
 		g.write()

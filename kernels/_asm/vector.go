@@ -159,6 +159,28 @@ func (g *generator) firstLanes(n reg.GPVirtual) mask {
 	return g.compare(g.toFloat(g.copy(g.laneNumbers())), less, g.toFloat(g.broadcastInt(n)))
 }
 
+// bitsOf returns a bit for each lane of a mask, the first lowest.
+func (g *generator) bitsOf(lanes mask) reg.GPVirtual {
+	bits := g.GP64()
+	if g.wide() {
+		g.KMOVW(lanes, bits.As32())
+	} else {
+		g.VMOVMSKPS(lanes, bits.As32())
+	}
+	return bits
+}
+
+// maskOf is the reverse of bitsOf.
+func (g *generator) maskOf(bits reg.GPVirtual) mask {
+	if g.wide() {
+		lanes := g.K()
+		g.KMOVW(bits.As32(), lanes)
+		return lanes
+	}
+	own := g.constant("laneBits", func(lane int) uint32 { return 1 << lane })
+	return g.apply(g.VPCMPEQD, g.and(g.broadcastInt(bits), own), own)
+}
+
 // keep zeroes the lanes that are not selected.
 func (g *generator) keep(v vector, lanes mask) vector {
 	switch {
