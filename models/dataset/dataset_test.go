@@ -15,6 +15,7 @@ import (
 func TestFold(t *testing.T) {
 	for name, want := range map[string]string{
 		"HOX-AS1": "hox-as1", " a \t\u00a0b ": "a b", "Ａ‐1–2−3": "a-1-2-3", "Sjo\u0308gren\u200b": "sjögren", "STRAẞE": "strasse", "": "",
+		"Crohn’s": "crohn's",
 	} {
 		assert.Equal(t, want, Fold(name))
 		assert.Equal(t, want, Fold(Tidy(name)))

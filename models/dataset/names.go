@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// Tidy returns a name as it is shown: in Unicode's NFKC form, with "-" for every dash, one space for each run of
-// white space, none at the ends, and no invisible marks.
+// Tidy returns a name as it is shown: in Unicode's NFKC form, with "-" for every dash, straight apostrophes,
+// one space for each run of white space, none at the ends, and no invisible marks.
 func Tidy(name string) string {
 	if isPlain(name) {
 		return name
@@ -28,6 +28,8 @@ func Tidy(name string) string {
 	dashed := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Dash, r) {
 			return '-'
+		} else if r == '’' || r == '‘' {
+			return '\''
 		}
 		return r
 	}, norm.NFKC.String(visible))
