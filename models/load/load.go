@@ -216,6 +216,7 @@ func (a *assembly) finish() error {
 	for _, n := range []*nodes{a.lncRNAs, a.diseases, a.miRNAs} {
 		n.reportMerged(a.Report)
 		n.reportFullStops(a.Report)
+		n.reportLists(a.Report)
 	}
 	a.findDuplicates(lncRNA, d.LncRNAs, bareSymbol)
 	a.findDuplicates(disease, d.Diseases, bagOfWords)

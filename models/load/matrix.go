@@ -134,6 +134,9 @@ func (m *matrix) isList(kinds [2]kind) bool {
 func (r *reader) readMatrix(m *matrix, f *File, sparse bool, visit func(row, column int, value float64) string) error {
 	for column := m.left; column < m.right && m.header.Cells != nil; column++ {
 		if isMissing(m.header.Cell(column)) {
+			if cell := m.header.Cell(column); cell != "" {
+				return m.Errorf(m.header, "column %d has %q in place of a name", column+1, cell)
+			}
 			return m.Errorf(m.header, "column %d has no name", column+1)
 		}
 	}

@@ -169,6 +169,14 @@ func (n *nodes) reportFullStops(r *Report) {
 	}
 }
 
+// reportLists points out the nodes that may be several names in one cell.
+func (n *nodes) reportLists(r *Report) {
+	found := slices.DeleteFunc(slices.Clone(n.names), func(name string) bool { return !strings.Contains(name, ";") })
+	if len(found) > 0 {
+		r.add(important, Read, found, "each of these counts as one %s; if it lists several, give each a row of its own", n.kind)
+	}
+}
+
 // reportMerged says which spellings, and which different names, became one node.
 func (n *nodes) reportMerged(r *Report) {
 	if len(n.bySpelling) == len(n.names) {

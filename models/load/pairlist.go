@@ -114,23 +114,27 @@ func (p *pairList) findNames() error {
 // findLabel returns the column that may say which rows are pairs: one with such a header, the only one beside
 // the names, or one of 0 and 1 in a list with no header.
 func (p *pairList) findLabel() int {
-	free := p.columns(func(column int) bool {
-		return p.hasValues(column) && !slices.Contains([]int{p.names[0], p.names[1], p.species, p.pubMed, p.year}, column)
-	})
-	headed := p.headed(labelHeader)
+	free, headed := p.spareColumns(), p.headed(labelHeader)
 	for _, column := range free {
-		if slices.Contains(headed, column) && p.mostly(column, isLabel) {
+		if slices.Contains(headed, column) && p.mostly(column, mayBeLabel) {
 			return column
 		}
 	}
 	isBit := func(cell string) bool { return isNumber(cell) && isLabel(cell) }
 	for _, column := range free {
-		if p.width == 3 && (p.mostly(column, isNumber) || p.mostly(column, isLabel)) ||
+		if p.width == 3 && (p.mostly(column, isNumber) || p.mostly(column, isLabel) || slices.Contains(headed, column)) ||
 			p.mostly(column, isBit) && (p.header.Cells == nil || len(free) == 1 || column == max(p.names[0], p.names[1])+1) {
 			return column
 		}
 	}
 	return none
+}
+
+// spareColumns returns those that hold something other than the names, the species and the evidence.
+func (p *pairList) spareColumns() []int {
+	return p.columns(func(column int) bool {
+		return p.hasValues(column) && !slices.Contains([]int{p.names[0], p.names[1], p.species, p.pubMed, p.year}, column)
+	})
 }
 
 func (r *reader) addFilters(p *pairList, own, shared []Filter) error {

@@ -42,7 +42,8 @@ var (
 	speciesHeader = header(`(species|organism|taxon|taxonomy|tax|ncbitaxon)(name|id)?`)
 	pubMedHeader  = header(`(pubmed|pmid)(id)?s?|referencepmid`)
 	yearHeader    = header(`(pub|publication|published)?(year|date)(published|ofpublication)?`)
-	labelHeader   = header(`(is|has)?(label|class|y|association|associated|known|link|linked|interaction|positive|value|target|truth)`)
+	labelHeader   = header(`(is|has)?(class|y|association|associated|known|link|linked|interaction|positive|value|target|validated|verified|confirmed)|` +
+		`(true|class|binary)?labels?|(ground)?truth|ytrue`)
 	// otherHeader is what programs call columns.
 	otherHeader = header(`source|target|from|to|(v|x|var|col|column|node|field)[0-9]|id|index|score|weight`)
 	// aliasHeader and targetHeader stand above a map of names.
