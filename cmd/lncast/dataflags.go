@@ -23,7 +23,7 @@ type dataFlags struct {
 
 func (f *dataFlags) register(cmd *cobra.Command) {
 	f.set = pflag.NewFlagSet("data", pflag.ContinueOnError)
-	f.set.StringVar(&f.data, "data", "", "a named public dataset (see lncast data) or a manifest file, as `NAME|MANIFEST`")
+	f.set.Var(onlyOnce{&f.data}, "data", "a named public dataset (see lncast data) or a manifest file, as `NAME|MANIFEST`")
 	f.set.StringArrayVar(&f.associations, "associations", nil,
 		"`FILE` of known lncRNA-disease pairs: a list, a matrix or a database export; - is standard input (repeatable)")
 	f.set.StringSliceVar(&f.columns, "columns", nil, "the association file's `LNCRNA,DISEASE` columns, by name or number from 1")
@@ -39,7 +39,7 @@ func (f *dataFlags) register(cmd *cobra.Command) {
 	cmd.Flags().AddFlagSet(f.set)
 }
 
-// onlyOnce is a file flag whose second use would silently drop the first file.
+// onlyOnce is a file flag that refuses a second use, which would drop the first file, and an empty name, as from an unset variable.
 type onlyOnce struct{ path *string }
 
 func (o onlyOnce) String() string { return *o.path }

@@ -20,7 +20,7 @@ type documentFlags struct {
 }
 
 func (f *documentFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.report, "report", "", "also write a page with the curves, the tables and the settings to `FILE.html`")
+	cmd.Flags().Var(onlyOnce{&f.report}, "report", "also write a page with the curves, the tables and the settings to `FILE.html`")
 	cmd.Flags().StringVar(&f.table, "table", "", "write only the table of this `NAME`, such as differences (default all, or in csv and tsv the first)")
 	f.format.register(cmd)
 }

@@ -45,7 +45,7 @@ the pair if this lncRNA's level of it, high or low, raises the score above what 
 	flags.StringVar(&e.disease, "disease", "", "the disease's `NAME` or identifier (default the lncRNA's best new one)")
 	flags.IntVar(&e.top, "top", 10, "list `N` of each kind of evidence or k-mer; 0 lists all")
 	flags.IntVar(&e.samples, "samples", explain.DefaultSamples, "score `N` variants of the k-mer frequencies")
-	flags.StringVar(&e.report, "report", "", "also write a page to `FILE.html`")
+	flags.Var(onlyOnce{&e.report}, "report", "also write a page to `FILE.html`")
 	e.format.register(cmd)
 	e.source.register(cmd, "the `MODEL` (default "+catalog.Default+"; "+catalog.DefaultForSequences+" with --new-sequences or --samples)")
 	return cmd
@@ -126,11 +126,12 @@ func (e *explainCommand) prepare(cmd *cobra.Command) (s source, q explain.Questi
 	case e.top < 0:
 		return s, q, checkTop(e.top)
 	}
-	if s, err = e.source.open(cmd, cmd.Flags().Changed("samples")); err != nil {
+	wantsKmers := cmd.Flags().Changed("samples")
+	if s, err = e.source.open(cmd, wantsKmers); err != nil {
 		return s, q, err
 	}
 	q = explain.Question{Newcomers: s.newcomers(), Disease: -1, Samples: e.samples}
-	if q.LncRNA, err = s.subjects.FindLncRNA(e.lncRNA); err == nil && s.readsSequences() {
+	if q.LncRNA, err = s.subjects.FindLncRNA(e.lncRNA); err == nil && (wantsKmers || s.readsSequences()) {
 		err = s.checkSequences([]int{q.LncRNA})
 	}
 	if err == nil && cmd.Flags().Changed("disease") {

@@ -81,7 +81,9 @@ func (r linked) Cautions() (cautions []string) {
 	if !slices.ContainsFunc(r.Groups, func(g linkGroup) bool { return g.Total > 0 }) {
 		cautions = append(cautions, "no known link connects the two, so the score rests on little but how well studied each is")
 	}
-	if r.hasSequences {
+	if r.Model == catalog.DefaultForSequences {
+		cautions = append(cautions, r.Model+" was trained without sequences, so these are known links and not k-mers; see --sequences")
+	} else if r.hasSequences {
 		cautions = append(cautions, fmt.Sprintf("%s does not read the sequences; --model %s explains by k-mers", r.Model, catalog.DefaultForSequences))
 	}
 	return cautions

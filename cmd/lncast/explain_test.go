@@ -166,3 +166,23 @@ func TestTheStackIsExplainedByLinksWithTheirPapers(t *testing.T) {
 	assert.Contains(t, string(page), "<td>&lt;i&gt;asthma</td>")
 	assert.Contains(t, string(page), `href="https://pubmed.ncbi.nlm.nih.gov/301/"`)
 }
+
+func TestSequencesThatGoUnusedAreNamed(t *testing.T) {
+	data := []string{"--associations", tempFile(t, "pairs.csv", tinyPairs), "--sequences", tempFile(t, "known.fa", ">ALPHA\nACGTT\n>BETA\nAC\n")}
+	small := []string{"--model", "hgcgan", "--set", "epochs=1", "--set", "hidden=16"}
+	for _, command := range [][]string{{"predict"}, {"evaluate", "--folds", "2"}, {"train", "-o", filepath.Join(t.TempDir(), "model")}} {
+		assert.Contains(t, succeed(t, slices.Concat(command, data, small)...).stderr, `"BETA" is shorter than k = 3`)
+		assert.Contains(t, succeed(t, slices.Concat(command, data, []string{"--model", "walk"})...).stderr, "walk makes no use of --sequences")
+	}
+}
+
+func TestAModelWithoutSequencesIsExplainedByLinks(t *testing.T) {
+	model := filepath.Join(t.TempDir(), "model")
+	succeed(t, "train", "--associations", tempFile(t, "pairs.csv", tinyPairs), "--model", "hgcgan", "--set", "epochs=1", "--set", "hidden=16", "-o", model)
+	got := succeed(t, "explain", "--from", model, "--lncrna", "beta")
+	assert.Contains(t, got.stdout, "by hgcgan. The lncRNA is known for 2 diseases")
+	assert.Contains(t, got.stderr, "trained without sequences")
+
+	fail(t, exitFailure, "trained without sequences", "explain", "--from", model, "--lncrna", "beta", "--samples", "100")
+	fail(t, exitFailure, "walk does not read them", "explain", "--model", "walk", "--lncrna", "synthetic-lncRNA-001", "--samples", "100")
+}

@@ -31,8 +31,8 @@ func (f *foldFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.plan.Folds, "folds", 5, "cut the data into `N` folds")
 	flags.IntVar(&f.plan.Repeats, "repeats", 1, "cross-validate `N` times, each with new folds")
 	flags.StringVar(&f.protocol, "protocol", string(evaluate.HeldOut), "the `PROTOCOL`: held-out, or paper to let embeddings see the held-out pairs")
-	flags.StringVar(&f.foldsFrom, "folds-from", "", "use the folds in `FILE`, a table with the columns fold, lncrna and disease")
-	flags.StringVar(&f.exportedFile, "export-folds", "", "also write the folds to `FILE`, as CSV, or TSV if it ends in .tsv")
+	flags.Var(onlyOnce{&f.foldsFrom}, "folds-from", "use the folds in `FILE`, a table with the columns fold, lncrna and disease")
+	flags.Var(onlyOnce{&f.exportedFile}, "export-folds", "also write the folds to `FILE`, as CSV, or TSV if it ends in .tsv")
 	f.studyFlags.register(cmd, "the `MODELS`, with commas between: "+modelNames()+" (default "+catalog.Default+")")
 	f.data.register(cmd)
 }
@@ -57,7 +57,11 @@ func (f *foldFlags) spec(cmd *cobra.Command, kind study.Kind) (study.Spec, error
 
 // open reads the data and makes its folds.
 func (f *foldFlags) open(cmd *cobra.Command, spec study.Spec) (*job, error) {
-	data, err := f.data.load(cmd)
+	chosen, err := f.models(catalog.Default)
+	if err != nil {
+		return nil, err
+	}
+	data, err := f.data.loadFor(cmd, chosen...)
 	if err != nil {
 		return nil, err
 	}

@@ -208,3 +208,12 @@ func TestNamesStandBesideIdentifiers(t *testing.T) {
 	o := succeed(t, "predict", "--data", "rflda", "--model", "degree", "--disease", "prostate cancer", "--top", "1", "--format", "csv")
 	assert.Regexp(t, `disease,disease_name,.*,nearest_known,nearest_name,similarity\n1,[^,]+,DOID:10283,prostate cancer,[\d.]+,\d+,DOID:\d+,\w`, o.stdout)
 }
+
+func TestAFileFlagTakesOneName(t *testing.T) {
+	for _, args := range [][]string{
+		{"predict", "--new-sequences", ""}, {"predict", "--new-sequences", "a.fa", "--new-sequences", "b.fa"}, {"predict", "--from", ""},
+		{"predict", "--data", "rflda", "--data", "hgc1"}, {"evaluate", "--log", ""}, {"evaluate", "--report", ""},
+	} {
+		fail(t, exitUsage, "it takes the name of one file", args...)
+	}
+}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -22,8 +21,8 @@ type sourceFlags struct {
 }
 
 func (f *sourceFlags) register(cmd *cobra.Command, modelHelp string) {
-	cmd.Flags().StringVar(&f.from, "from", "", "use the model and data in `FILE`, as written by train")
-	cmd.Flags().StringVar(&f.newSequences, "new-sequences", "", "ask about the lncRNAs in `FILE` (FASTA), by their sequences alone")
+	cmd.Flags().Var(onlyOnce{&f.from}, "from", "use the model and data in `FILE`, as written by train")
+	cmd.Flags().Var(onlyOnce{&f.newSequences}, "new-sequences", "ask about the lncRNAs in `FILE` (FASTA), by their sequences alone")
 	f.runFlags.register(cmd, modelHelp)
 	f.data.register(cmd)
 }
@@ -77,19 +76,19 @@ func (f *sourceFlags) modelFile(cmd *cobra.Command, fallback string) (*modelfile
 	if fromFile {
 		return modelfile.Load(f.from)
 	}
-	data, err := f.data.load(cmd)
+	data, err := f.data.loadFor(cmd, model)
 	return &modelfile.File{Model: model, Seed: f.seed, Data: data}, err
 }
 
 // checkSequences reports the first of the subjects whose sequence the model will be unable to score.
 func (s source) checkSequences(lncRNAs []int) error {
 	k, advice := 0, "give --sequences or a dataset that has them when training"
-	if setting, found := models.FindSetting(s.Model, "k"); !found {
+	if kmerLength(s.Model) == 0 {
 		advice = fmt.Sprintf("%s does not read them; use --model %s", s.Model.Name(), catalog.DefaultForSequences)
 	} else if scorer, trained := s.Trained.(models.SequenceScorer); trained {
 		k = scorer.K()
 	} else if s.Data.Sequences != nil {
-		k, _ = strconv.Atoi(setting.Value())
+		k = kmerLength(s.Model)
 	}
 	for i := range lncRNAs {
 		if _, err := models.Frequencies(s.subjects, lncRNAs[i:i+1], k); err != nil && k == 0 {
@@ -117,11 +116,8 @@ func (s source) newcomers() *dataset.Dataset {
 	return s.subjects
 }
 
-// readsSequences reports whether the model is of a kind that can.
-func (s source) readsSequences() bool {
-	_, found := models.FindSetting(s.Model, "k")
-	return found
-}
+// readsSequences reports whether the model can, and has had some to learn from.
+func (s source) readsSequences() bool { return kmerLength(s.Model) > 0 && s.Data.Sequences != nil }
 
 // sequenceScorer returns the trained model, once checkSequences has passed.
 func (s source) sequenceScorer() models.SequenceScorer { return s.Trained.(models.SequenceScorer) }

@@ -38,7 +38,7 @@ func (f *shardFlag) String() string {
 
 func (f *studyFlags) register(cmd *cobra.Command, modelHelp string) {
 	f.documentFlags.register(cmd)
-	cmd.Flags().StringVar(&f.log, "log", "", "append each result to `FILE` as it comes, and resume from what is there")
+	cmd.Flags().Var(onlyOnce{&f.log}, "log", "append each result to `FILE` as it comes, and resume from what is there")
 	cmd.Flags().Var(&f.shard, "shard", "do only part I of N, and write its log, for merge, to --log or else to standard output")
 	f.runFlags.register(cmd, modelHelp)
 }

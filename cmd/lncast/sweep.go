@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,6 +44,9 @@ func (s *sweepCommand) run(cmd *cobra.Command, _ []string) error {
 		if !found {
 			return usageErrorf("--grid %q: want KEY=A,B,C, such as width=32,64,128", text)
 		}
+		if slices.ContainsFunc(s.settings, func(setting string) bool { return sameKey(setting, text) }) {
+			return usageErrorf("both --set and --grid have %s; leave one out", strings.TrimSpace(key))
+		}
 		spec.Grid = append(spec.Grid, study.Axis{Key: key, Values: strings.Split(values, ",")})
 	}
 	if _, err := study.New(spec); err != nil {
@@ -56,4 +60,11 @@ func (s *sweepCommand) run(cmd *cobra.Command, _ []string) error {
 		note(cmd, "with --log FILE, a sweep saves each result as it comes and can be resumed")
 	}
 	return s.carryOut(cmd, j)
+}
+
+// sameKey compares what two texts have before their "=".
+func sameKey(a, b string) bool {
+	a, _, _ = strings.Cut(a, "=")
+	b, _, _ = strings.Cut(b, "=")
+	return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b))
 }

@@ -87,3 +87,7 @@ func TestStudiesRefuseWrongUsage(t *testing.T) {
 	}
 	assert.NoFileExists(t, out)
 }
+
+func TestASettingIsFixedOrSweptButNotBoth(t *testing.T) {
+	fail(t, exitUsage, "both --set and --grid have ridge", "sweep", "--model", "ease", "--set", "ridge=3", "--grid", "ridge=1,5")
+}

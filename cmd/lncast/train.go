@@ -40,7 +40,7 @@ func (t *trainCommand) run(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	data, err := t.data.load(cmd)
+	data, err := t.data.loadFor(cmd, model)
 	if err != nil {
 		return err
 	}
