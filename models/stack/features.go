@@ -156,7 +156,7 @@ func (d *describer) fromKnown(out []float32, disease int) []float32 {
 func (d *describer) fromMissing(out []float32, disease int) []float32 {
 	for e := range expected {
 		var missing, most float32
-		for _, companion := range d.companions[disease][e] {
+		for _, companion := range &d.companions[disease][e] {
 			if !d.isKnown[companion.disease] {
 				missing, most = missing+companion.strength*companion.strength, max(most, companion.strength)
 			}

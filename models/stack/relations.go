@@ -2,8 +2,6 @@ package stack
 
 import (
 	"math"
-	"slices"
-	"sort"
 
 	"github.com/lncast/lncast/models/internal/gram"
 	"github.com/lncast/lncast/tensor"
@@ -36,8 +34,8 @@ var expected = [...]int{accompanies, similarAndAccompanies, similarAndCommoner}
 type relations struct {
 	diseases int
 	table    [][ways]float32 // known x candidate
-	// companions has, for each candidate and expected way, the diseases that bear on it most, strongest first.
-	companions [][len(expected)][]companion
+	// companions has, for each candidate and expected way, the diseases that bear on it most.
+	companions [][len(expected)]companions
 	inverses   [len(ridges)]*tensor.Dense // of AᵀA + ridge·I
 }
 
@@ -48,9 +46,6 @@ type companion struct {
 
 // decisive lists the ways whose strongest known disease is described in detail.
 var decisive = [...]int{semantic, similarAndRarer, implies}
-
-// companionCount is how many companions a candidate keeps.
-const companionCount = 12
 
 func invert(known *tensor.CSR) (inverses [len(ridges)]*tensor.Dense, err error) {
 	for i, ridge := range ridges {
@@ -63,7 +58,7 @@ func invert(known *tensor.CSR) (inverses [len(ridges)]*tensor.Dense, err error) 
 
 func newRelations(known *tensor.CSR, inverses [len(ridges)]*tensor.Dense, side *side) *relations {
 	n := known.Cols
-	r := &relations{n, make([][ways]float32, n*n), make([][len(expected)][]companion, n), inverses}
+	r := &relations{n, make([][ways]float32, n*n), make([][len(expected)]companions, n), inverses}
 	shared, steps := gram.Shared(known), gram.SharedByDegree(known)
 	degrees := diagonal(shared)
 	sharp, smooth := diagonal(inverses[0]), diagonal(inverses[1])
@@ -90,11 +85,9 @@ func newRelations(known *tensor.CSR, inverses [len(ridges)]*tensor.Dense, side *
 			if side.sharedMiRNAs != nil {
 				t[sharedMiRNAs] = side.sharedMiRNAs.At(from, to) / (side.sharedMiRNAs.At(from, from) + 1)
 			}
-		}
-	}
-	for to := range n {
-		for e, way := range expected {
-			r.companions[to][e] = r.strongest(to, way)
+			for e, way := range expected {
+				r.companions[to][e].offer(from, t[way])
+			}
 		}
 	}
 	return r
@@ -104,17 +97,19 @@ func (r *relations) of(known int32, candidate int) *[ways]float32 {
 	return &r.table[int(known)*r.diseases+candidate]
 }
 
-func (r *relations) strongest(candidate, way int) []companion {
-	best, floor := make([]companion, 0, companionCount+1), float32(0)
-	for from := range int32(r.diseases) {
-		if strength := r.of(from, candidate)[way]; strength > floor {
-			at := sort.Search(len(best), func(i int) bool { return best[i].strength < strength })
-			if best = slices.Insert(best, at, companion{from, strength}); len(best) >= companionCount {
-				best, floor = best[:companionCount], best[companionCount-1].strength
-			}
+// companions is the strongest few, strongest first, and then zeros.
+type companions [12]companion
+
+func (c *companions) offer(disease int, strength float32) {
+	at := len(c)
+	for ; at > 0 && c[at-1].strength < strength; at-- {
+		if at < len(c) {
+			c[at] = c[at-1]
 		}
 	}
-	return best
+	if at < len(c) {
+		c[at] = companion{int32(disease), strength}
+	}
 }
 
 func diagonal(m *tensor.Dense) []float32 {
