@@ -34,6 +34,9 @@ func (a *assembly) readSide(f *File, kinds [2]kind, anchor int) (*links, error) 
 		l.swap()
 		a.add(detail, Read, nil, "%s: to judge by what matches, the %ss come first", l.name, kinds[1])
 	}
+	if lookLikeDiseases(l.names[1-anchor]) {
+		return nil, fmt.Errorf("%s: the names that should be miRNAs look like diseases: %s", l.name, some(l.names[1-anchor], 3))
+	}
 	if l.numbered[anchor] {
 		if fit(anchor) == 0 {
 			return nil, fmt.Errorf("%s: has no names for the %ss, and no association matrix with as many gives their order",

@@ -262,3 +262,8 @@ func TestManifest(t *testing.T) {
 	}
 	assert.Contains(t, refusal(t, load.Manifest{Associations: files(t, pairsCSV), Ontology: &load.File{Path: "do"}}), "fetch do")
 }
+
+// Read as miRNA links, the associations would show a model its held-out pairs.
+func TestTheAssociationsAreNoMiRNALinks(t *testing.T) {
+	assert.Contains(t, refusal(t, load.Manifest{Associations: files(t, pairsCSV), LncRNAMiRNA: file(t, pairsCSV)}), "look like diseases")
+}
