@@ -135,7 +135,7 @@ func (e *explainCommand) prepare(cmd *cobra.Command) (s source, q explain.Questi
 		err = s.checkSequences([]int{q.LncRNA})
 	}
 	if err == nil && cmd.Flags().Changed("disease") {
-		q.Disease, err = s.Data.FindDisease(e.disease)
+		q.Disease, err = s.findDisease(e.disease)
 	}
 	if err == nil && e.report != "" {
 		err = checkOutput(cmd, e.report, append(e.source.data.inputs(), e.source.from, e.source.newSequences))

@@ -51,7 +51,7 @@ func (p *predictCommand) run(cmd *cobra.Command, _ []string) error {
 	if p.query.LncRNAs, err = findAll(p.lncRNAs, source.subjects.FindLncRNA); err != nil {
 		return err
 	}
-	if p.query.Diseases, err = findAll(p.diseases, source.subjects.FindDisease); err != nil {
+	if p.query.Diseases, err = findAll(p.diseases, source.findDisease); err != nil {
 		return err
 	}
 	if err := p.query.Validate(source.subjects); err != nil {

@@ -217,3 +217,7 @@ func TestAFileFlagTakesOneName(t *testing.T) {
 		fail(t, exitUsage, "it takes the name of one file", args...)
 	}
 }
+
+func TestAnUnknownDiseaseMayBeASynonym(t *testing.T) {
+	fail(t, exitFailure, "--ontology do", "predict", "--associations", tempFile(t, "pairs.csv", tinyPairs), "--disease", "podagra")
+}

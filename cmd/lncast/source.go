@@ -100,6 +100,15 @@ func (s source) checkSequences(lncRNAs []int) error {
 	return nil
 }
 
+// findDisease reminds a user whose data has no ontology that it may know the disease by another name.
+func (s source) findDisease(name string) (int, error) {
+	disease, err := s.Data.FindDisease(name)
+	if err != nil && s.Data.Hierarchy == nil {
+		err = fmt.Errorf("%w (data read with --ontology do also answers to synonyms and DOIDs)", err)
+	}
+	return disease, err
+}
+
 // train fits the model, unless it came from a file.
 func (s source) train(cmd *cobra.Command, run models.Run) (err error) {
 	if s.Trained == nil {
