@@ -291,3 +291,15 @@ func TestAFilterNeverDoesLessThanItSeemsTo(t *testing.T) {
 	_, notes = read(t, load.Manifest{Associations: files(t, export, pairsCSV), Where: where(t, "species=mouse")})
 	assert.Contains(t, notes, `lacks the column of the filter "species=mouse"`)
 }
+
+func TestDatesAreReadAsWorkbooksStoreThem(t *testing.T) {
+	const rows = "\nAAA1|gout|43830\nBBB2|gout|43831.5\nCCC3|gout|20170315\nDDD4|gout|2016"
+	for header, want := range map[string][]int{"Publication Date": {2019, 2020, 2017, 2016}, "Year": {0, 0, 0, 2016}} {
+		d, _ := read(t, load.Manifest{Associations: files(t, workbook(t, "lncRNA|disease|"+header+rows))})
+		var years []int
+		for _, e := range d.Evidence {
+			years = append(years, e.Year)
+		}
+		assert.Equal(t, want, years, header)
+	}
+}

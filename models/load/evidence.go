@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -22,16 +23,21 @@ type citation struct{ pair, pubMed, year int32 }
 type evidenceReader struct {
 	pubMedColumn, yearColumn int
 	thisYear, badYears       int
+	dates                    bool // whether the years' header speaks of dates
 }
 
-func newEvidenceReader(pubMedColumn, yearColumn int) *evidenceReader {
-	return &evidenceReader{pubMedColumn: pubMedColumn, yearColumn: yearColumn, thisYear: time.Now().Year()}
+func newEvidenceReader(p *pairList) *evidenceReader {
+	dates := strings.Contains(dataset.Fold(p.header.Cell(p.year)), "date")
+	return &evidenceReader{pubMedColumn: p.pubMed, yearColumn: p.year, thisYear: time.Now().Year(), dates: dates}
 }
 
 func (e *evidenceReader) appendCitations(to []citation, pair int, row table.Row) []citation {
 	year := 0
 	if cell := row.Cell(e.yearColumn); !isMissing(cell) {
-		if year = parseYear(cell); year < firstYear || year > e.thisYear {
+		if year = parseYear(cell); e.dates {
+			year = cmp.Or(yearOfNumericDate(cell), year)
+		}
+		if year < firstYear || year > e.thisYear {
 			year = 0
 			e.badYears++
 		}
@@ -72,6 +78,18 @@ func parseYear(cell string) int {
 	}
 	year, _ := strconv.Atoi(fourDigits.FindString(cell))
 	return year
+}
+
+// yearOfNumericDate reads 20190315, or the count of days that a workbook stores for a date. It returns 0 for
+// anything else. Under a header that says "year", such a number is rather a slip of the pen.
+func yearOfNumericDate(cell string) int {
+	if date, err := time.Parse("20060102", cell); err == nil {
+		return date.Year()
+	}
+	if days, ok := table.Number(cell); ok && days >= 10_000 && days < 100_000 {
+		return time.Date(1899, time.December, 30+int(days), 0, 0, 0, 0, time.UTC).Year()
+	}
+	return 0
 }
 
 // parsePubMed reads a list such as "123; PMID:456". A DOI or a PMC number is no PubMed ID.

@@ -226,7 +226,7 @@ func (r *reader) collect(p *pairList, keep func(table.Row) bool, result *links) 
 	places := [2]map[string]int32{{}, {}}
 	var nameless int
 	var firstNameless table.Row
-	evidence := newEvidenceReader(p.pubMed, p.year)
+	evidence := newEvidenceReader(p)
 	filtered, err := r.records(p, func(row table.Row) error {
 		if !keep(row) {
 			return nil
