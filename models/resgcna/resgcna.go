@@ -5,6 +5,7 @@ package resgcna
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/lncast/lncast/models"
@@ -32,6 +33,12 @@ func New() *Model {
 		KL: 20, KD: 10, WangWeight: similarity.DefaultWeight, Classifier: ExtraTrees, Trees: 100,
 	}
 }
+
+// Limits on what settings and data ask for together. Each stands for several gigabytes.
+const (
+	maxTreePairs = 200_000_000 // trees times known pairs
+	maxEmbedded  = 1 << 26     // width times nodes
+)
 
 // Name implements [models.Model].
 func (*Model) Name() string { return "resgcna" }
@@ -90,6 +97,12 @@ func (m *Model) NewTraining(ctx context.Context, data *dataset.Dataset, run mode
 func (m *Model) prepare(ctx context.Context, data *dataset.Dataset, run models.Run) (*network, *models.Training, error) {
 	if err := errors.Join(models.Validate(m), data.Validate()); err != nil {
 		return nil, nil, err
+	}
+	if pairs := data.Associations.Count(); m.Trees*pairs > maxTreePairs {
+		return nil, nil, fmt.Errorf("%d trees on %d known pairs would not fit in memory; trees may be at most %d here", m.Trees, pairs, maxTreePairs/pairs)
+	}
+	if nodes := len(data.LncRNAs) + len(data.Diseases); m.Width*nodes > maxEmbedded {
+		return nil, nil, fmt.Errorf("width %d for %d nodes would not fit in memory; width may be at most %d here", m.Width, nodes, maxEmbedded/nodes)
 	}
 	lncRNAs, diseases, err := similarity.Graphs(ctx, run.Pool, data, m.WangWeight, m.KL, m.KD)
 	if err != nil {

@@ -113,6 +113,14 @@ func TestFitStopsAndRefuses(t *testing.T) {
 	m.Layers = 6
 	_, err = m.Fit(t.Context(), dataset.Sample(), models.Run{})
 	assert.ErrorContains(t, err, "layers")
+
+	m, large := New(), dataset.Synthetic(40_000, 10, 40_000, 1)
+	m.Trees = 10_000
+	_, err = m.Fit(t.Context(), large, models.Run{})
+	assert.ErrorContains(t, err, "trees may be at most 5000 here")
+	m.Trees, m.Width = 1, 2048
+	_, err = m.Fit(t.Context(), large, models.Run{})
+	assert.ErrorContains(t, err, "width may be at most 1677 here")
 }
 
 func TestEveryClassifierLearnsAndIsRestored(t *testing.T) {

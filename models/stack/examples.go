@@ -21,6 +21,10 @@ const (
 	partsPerRound    = 10
 	mostRounds       = 3
 	unknownsPerKnown = 14
+
+	// partsMemory bounds the tables of the parts that are described at once, however many threads there are.
+	partsMemory      = 1 << 30
+	bytesPerRelation = 4*ways + 32 // with the matrices that it is made from
 )
 
 // crossFit hides each part of the known pairs in turn and describes it from the rest, so that
@@ -30,7 +34,13 @@ func (m *Model) crossFit(ctx context.Context, run models.Run, known *tensor.CSR,
 	folds := min(partsPerRound, known.Count())
 	parts := make([]examples, min((m.Examples*folds+known.Count()-1)/known.Count(), mostRounds*folds))
 	var done atomic.Int32
+	seats := make(chan struct{}, min(len(parts), max(1, partsMemory/(known.Cols*known.Cols*bytesPerRelation))))
 	err := run.Pool.Each(ctx, len(parts), func(ctx context.Context, part int) error {
+		seats <- struct{}{}
+		defer func() { <-seats }()
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		rest, hidden := hide(known, part%folds, folds, rand.New(rand.NewPCG(run.Seed, 1<<62+uint64(part/folds))))
 		inverses, err := invert(rest)
 		if err != nil {

@@ -26,7 +26,7 @@ func (*Model) Name() string { return "stack" }
 // Settings implements [models.Model].
 func (m *Model) Settings() []models.Setting {
 	return []models.Setting{
-		models.Int("examples", &m.Examples, 1, 200_000, "known pairs to hide and learn from, a tenth at a time"),
+		models.Int("examples", &m.Examples, 1, 50_000, "known pairs to hide and learn from, a tenth at a time"),
 		models.Int("trees", &m.Trees, 1, 10_000, "Extra-Trees, and as many boosted trees"),
 		models.Int("width", &m.Width, 2, 2048, "the perceptron's first hidden layer"),
 		models.Int("steps", &m.Steps, 1, 1_000_000, "training steps of the perceptron and of the logistic regression"),
