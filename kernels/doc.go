@@ -4,7 +4,8 @@
 // the shapes if those do not fit, and then run on the calling goroutine without allocating.
 // Each kernel stands twice: in portable Go beside its method, as the function whose name ends in Go,
 // and in the generator in _asm, which takes the signature from that function and writes
-// the assembly for every instruction set. The purego build tag leaves the assembly out.
+// the assembly for every instruction set: AVX-512 and AVX2 on amd64, and NEON on arm64.
+// The purego build tag leaves the assembly out. NEON is tested under emulation, and has not been timed.
 //
 // # Aliasing
 //

@@ -52,7 +52,7 @@ func Available() []*Set {
 }
 
 // Default returns the fastest Set, or the one that the environment variable LNCAST_ISA names:
-// avx512, avx2 or portable.
+// avx512, avx2, neon or portable.
 func Default() (*Set, error) {
 	sets := Available()
 	want := strings.TrimSpace(os.Getenv("LNCAST_ISA"))

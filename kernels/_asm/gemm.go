@@ -131,6 +131,8 @@ func (g *generator) transpose() {
 			for i := range g.lanes {
 				row, quarter := rows[i%4], operand.U8(i/4)
 				switch {
+				case g.narrow():
+					g.VMOVUPS(at(from), row)
 				case quarter == 0 && g.wide():
 					g.VBROADCASTF32X4(at(from), row)
 				case quarter == 0:
@@ -151,8 +153,9 @@ func (g *generator) transpose() {
 			}
 			g.ADDQ(imm(16), corner)
 		})
-		for range g.lanes / 8 {
-			g.LEAQ(at(src).Idx(srcStride, 8), src)
+		scale := min(g.lanes, 8) // the most that an address allows
+		for range g.lanes / scale {
+			g.LEAQ(at(src).Idx(srcStride, uint8(scale)), src)
 		}
 		g.ADDQ(imm(g.bytes()), dst)
 	})

@@ -1,5 +1,5 @@
 // Command _asm writes the kernels' assembly. Each kernel is described once, in terms of the
-// vector operations in vector.go, and comes out for every instruction set.
+// vector operations in vector.go, and comes out for every instruction set; arm64.go says how for NEON.
 package main
 
 import (
@@ -18,6 +18,7 @@ import (
 	"github.com/mmcloughlin/avo/attr"
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/pass"
 	"github.com/mmcloughlin/avo/printer"
@@ -26,6 +27,7 @@ import (
 // isa is what differs between instruction sets, beside the spelling of a few operations.
 type isa struct {
 	name  string
+	arch  string // its GOARCH
 	lanes int
 	// heights has the heights of the matrix product's register tiles, by their width in vectors less one.
 	heights [][]int
@@ -45,8 +47,9 @@ type generator struct {
 func main() {
 	kernels := loadKernels()
 	for _, target := range []isa{
-		{"AVX512", 16, [][]int{{8, 4, 1}, {8, 4, 1}, {8, 4, 2, 1}, {6, 4, 2, 1}}},
-		{"AVX2", 8, [][]int{{8, 4, 1}, {6, 4, 2, 1}}},
+		{"AVX512", "amd64", 16, [][]int{{8, 4, 1}, {8, 4, 1}, {8, 4, 2, 1}, {6, 4, 2, 1}}},
+		{"AVX2", "amd64", 8, [][]int{{8, 4, 1}, {6, 4, 2, 1}}},
+		{"NEON", "arm64", 4, [][]int{{8, 4, 1}, {8, 4, 1}, {8, 4, 2, 1}, {6, 4, 2, 1}}},
 	} {
 		g := &generator{Context: build.NewContext(), isa: target, kernels: kernels, constants: map[string]operand.Mem{}}
 		for _, family := range []func(){g.gemm, g.sparse, g.elementwise, g.reductions, g.norms, g.logistics, g.optimisers, g.random, g.splits, g.members} {
@@ -62,7 +65,7 @@ func loadKernels() *types.Package {
 	positions := token.NewFileSet()
 	var files []*ast.File
 	for _, path := range paths {
-		if !strings.HasSuffix(path, "_test.go") && !strings.HasSuffix(path, "_amd64.go") {
+		if !regexp.MustCompile(`_(test|amd64|arm64)\.go$`).MatchString(path) {
 			files = append(files, must(parser.ParseFile(positions, path, nil, 0)))
 		}
 	}
@@ -91,21 +94,32 @@ func (g *generator) function(name, signature string, body func()) string {
 	return name
 }
 
-func (g *generator) write() {
-	g.ConstraintExpr("!purego")
-	file := must(g.Result())
+func printerConfig() printer.Config {
+	return printer.Config{Name: "the generator in _asm", Pkg: "kernels"}
+}
+
+func (g *generator) amd64Assembly(file *ir.File) []byte {
 	check(pass.Compile.Execute(file))
-	config := printer.Config{Name: "the generator in _asm", Pkg: "kernels"}
-	assembly := must(printer.NewGoAsm(config).Print(file))
+	assembly := must(printer.NewGoAsm(printerConfig()).Print(file))
 	// avo hands out the sixteen upper registers even to code for processors that lack them.
 	if upper := regexp.MustCompile(`\b[XY](1[6-9]|[23]\d)\b`).Find(assembly); upper != nil && !g.wide() {
 		log.Fatalf("%s: a kernel needs more vector registers than there are: %s", g.name, upper)
 	}
+	return assembly
+}
+
+func (g *generator) write() {
+	g.ConstraintExpr("!purego")
+	assembly := g.amd64Assembly
+	if g.arch == "arm64" {
+		assembly = g.arm64Assembly
+	}
 	lower := strings.ToLower(g.name)
-	check(os.WriteFile("../"+lower+"_amd64.s", assembly, 0o644))
+	path := "../" + lower + "_" + g.arch
+	check(os.WriteFile(path+".s", assembly(must(g.Result())), 0o644))
 	source := fmt.Sprintf("// %s\n\n//go:build !purego\n\npackage kernels\n\nfunc set%s() *Set {\nreturn &Set{\nname: %q,\nlanes: %d,\n%s}\n}\n\n%s",
-		config.GeneratedWarning(), g.name, lower, g.lanes, &g.fields, &g.stubs)
-	check(os.WriteFile("../"+lower+"_amd64.go", must(format.Source([]byte(source))), 0o644))
+		printerConfig().GeneratedWarning(), g.name, lower, g.lanes, &g.fields, &g.stubs)
+	check(os.WriteFile(path+".go", must(format.Source([]byte(source))), 0o644))
 }
 
 func must[T any](value T, err error) T {

@@ -41,13 +41,16 @@ func (g *generator) descend(weights, rate, direction, square, epsilon vector) ve
 
 // withoutDenormals has the processor treat denormal numbers as zero during body.
 func (g *generator) withoutDenormals(body func()) func() {
-	const flushResults, flushInputs = 1 << 15, 1 << 6
+	flush := operand.U32(1<<15 | 1<<6) // in MXCSR, one bit for results and one for inputs
+	if g.arch == "arm64" {
+		flush = 1 << 24 // in FPCR, one for both
+	}
 	return func() {
 		saved, changed := g.AllocLocal(8), g.AllocLocal(8)
 		g.VSTMXCSR(saved)
 		control := g.GP32()
 		g.MOVL(saved, control)
-		g.ORL(operand.U32(flushResults|flushInputs), control)
+		g.ORL(flush, control)
 		g.MOVL(control, changed)
 		g.VLDMXCSR(changed)
 		body()

@@ -69,7 +69,7 @@ func (g *generator) fetch(table register, places mem) vector {
 			g.VINSERTPS(operand.U8(lane%4<<4), from, quarters[lane/4].AsX(), quarters[lane/4].AsX())
 		}
 	}
-	for i := 0; i < len(quarters); i += 2 {
+	for i := 0; i+1 < len(quarters); i += 2 {
 		g.VINSERTF128(operand.U8(1), quarters[i+1].AsX(), quarters[i].AsY(), quarters[i].AsY())
 	}
 	if g.wide() {

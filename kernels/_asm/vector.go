@@ -13,7 +13,7 @@ type (
 	op     = operand.Op
 	mem    = operand.Mem
 	vector = reg.VecVirtual
-	// mask selects lanes: a mask register with AVX-512, a vector with AVX2. nil selects all.
+	// mask selects lanes: a mask register with AVX-512, a vector otherwise. nil selects all.
 	mask = reg.Register
 )
 
@@ -25,14 +25,24 @@ const (
 	notAtMost = 0x16
 )
 
-func (g *generator) wide() bool { return g.lanes == 16 }
+// Orders of VPERMILPS.
+const (
+	swapPairs      = 0x4e
+	swapNeighbours = 0xb1
+)
+
+func (g *generator) wide() bool   { return g.lanes == 16 }
+func (g *generator) narrow() bool { return g.lanes == 4 }
 
 // bytes is the size of a vector.
 func (g *generator) bytes() int { return 4 * g.lanes }
 
 func (g *generator) vector() vector {
-	if g.wide() {
+	switch {
+	case g.wide():
 		return g.ZMM()
+	case g.narrow():
+		return g.XMM()
 	}
 	return g.YMM()
 }
@@ -146,7 +156,7 @@ func (g *generator) store(to mem, v vector, lanes mask) {
 func (g *generator) storeFirst(to mem, v vector) { g.VMOVSS(v.AsX(), to) }
 
 func (g *generator) compare(a vector, predicate uint8, b op) mask {
-	var result mask = g.YMM()
+	var result mask = g.vector()
 	if g.wide() {
 		result = g.K()
 	}
@@ -177,7 +187,7 @@ func (g *generator) maskOf(bits reg.GPVirtual) mask {
 		g.KMOVW(bits.As32(), lanes)
 		return lanes
 	}
-	own := g.constant("laneBits", func(lane int) uint32 { return 1 << lane })
+	own := g.laneBits()
 	return g.apply(g.VPCMPEQD, g.and(g.broadcastInt(bits), own), own)
 }
 
@@ -226,11 +236,11 @@ func (g *generator) fold(combine func(...op), v vector) vector {
 	if g.wide() {
 		step(func(other vector) { g.VSHUFF32X4(operand.U8(0x4e), v, v, other) })
 		step(func(other vector) { g.VSHUFF32X4(operand.U8(0xb1), v, v, other) })
-	} else {
+	} else if !g.narrow() {
 		step(func(other vector) { g.VPERM2F128(operand.U8(1), v, v, other) })
 	}
-	step(func(other vector) { g.VPERMILPS(operand.U8(0x4e), v, other) })
-	step(func(other vector) { g.VPERMILPS(operand.U8(0xb1), v, other) })
+	step(func(other vector) { g.VPERMILPS(operand.U8(swapPairs), v, other) })
+	step(func(other vector) { g.VPERMILPS(operand.U8(swapNeighbours), v, other) })
 	return v
 }
 
@@ -243,6 +253,10 @@ func (g *generator) bits(value uint32) mem {
 
 func (g *generator) laneNumbers() mem {
 	return g.constant("lanes", func(lane int) uint32 { return uint32(lane) })
+}
+
+func (g *generator) laneBits() mem {
+	return g.constant("laneBits", func(lane int) uint32 { return 1 << lane })
 }
 
 func (g *generator) constant(name string, value func(lane int) uint32) mem {
