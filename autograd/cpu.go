@@ -13,20 +13,17 @@ import (
 // work row by row into stages (cpu_schedule.go), gives their values memory (cpu_memory.go),
 // and runs each stage one tile of rows at a time, while the tile is in the cache (cpu_program.go).
 type cpu struct {
-	kernels *kernels.Set
-	pool    *kernels.Pool
-	kept    map[*Value]kernels.Matrix // what outlives a run
+	kernels  *kernels.Set
+	pool     *kernels.Pool
+	kept     map[*Value]kernels.Matrix // what outlives a run
+	profiler *Profiler                 // or nil
 }
 
 var errClosed = errors.New("autograd: the backend is closed")
 
 // NewCPU returns a backend that runs on the threads of pool, with the kernels of [kernels.Default].
 func NewCPU(pool *kernels.Pool) (Backend, error) {
-	set, err := kernels.Default()
-	if err != nil {
-		return nil, err
-	}
-	return &cpu{set, pool, map[*Value]kernels.Matrix{}}, nil
+	return (*Profiler)(nil).NewCPU(pool)
 }
 
 func (c *cpu) Load(plan *Plan) (Program, error) {

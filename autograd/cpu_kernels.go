@@ -17,6 +17,9 @@ type call struct {
 	// cost is roughly the time of one unit, in multiply-adds of a matrix product.
 	cost int
 	run  func(t *tile)
+	// node is what it computes. A call that only lays out an operand has none, and says how it rearranges that.
+	node       *Node
+	rearranges string
 }
 
 // input is a value that a call reads: the rows of its tile, or all of it.
@@ -30,6 +33,7 @@ type tile struct {
 	from, to int
 	in, out  []kernels.Matrix
 	err      error
+	spans    []span // of this run, if it is profiled
 }
 
 // What an element costs beside a multiply-add in a matrix product.
@@ -69,7 +73,7 @@ func (c *cpu) lower(plan *Plan) (setup, step []*call) {
 
 // newCall returns a call that reads, of each input with as many rows as the result, only its tile's rows.
 func newCall(n *Node) *call {
-	k := &call{out: n.Out, units: n.Out[0].rows, written: len(n.Written())}
+	k := &call{node: n, out: n.Out, units: n.Out[0].rows, written: len(n.Written())}
 	cols := n.Out[0].cols
 	for _, v := range n.In {
 		k.in = append(k.in, input{v, v != nil && v.rows == k.units})

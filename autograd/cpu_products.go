@@ -8,10 +8,10 @@ const fewRows = 64
 // lowerProduct chooses how to lay out and cut a matrix product, and emits the calls for it.
 func (c *cpu) lowerProduct(op OpMatMul, n *Node, emit func(*call)) {
 	s, a, b, result := c.kernels, n.In[0], n.In[1], n.Out[0]
-	rows, cols, depth := result.rows, result.cols, a.cols
+	rows, cols, depth := result.rows, result.cols, op.depth(n)
 	p := kernels.Product{ReLU: op.ReLU}
 	if op.TransA {
-		p.ALayout, depth = kernels.Transposed, a.rows
+		p.ALayout = kernels.Transposed
 	}
 
 	// Rather than transpose a large b for a few rows, compute (b·aᵀ)ᵀ. That also reads b by rows, as an
@@ -57,7 +57,7 @@ func (c *cpu) lowerProduct(op OpMatMul, n *Node, emit func(*call)) {
 }
 
 func (c *cpu) transpose(result, x *Value) *call {
-	return &call{in: []input{{value: x}}, out: []*Value{result}, units: result.rows, cost: 2 * lightCost * result.cols,
+	return &call{rearranges: "transpose", in: []input{{value: x}}, out: []*Value{result}, units: result.rows, cost: 2 * lightCost * result.cols,
 		run: func(t *tile) { c.kernels.Transpose(t.out[0], t.in[0].ColRange(t.from, t.to)) }}
 }
 
@@ -65,7 +65,7 @@ func (c *cpu) transpose(result, x *Value) *call {
 func (c *cpu) pack(b *Value, emit func(*call)) *Value {
 	panels, size := c.kernels.PackedShape(b.cols, b.rows)
 	packed := &Value{rows: panels, cols: size}
-	emit(&call{in: []input{{value: b}}, out: []*Value{packed}, units: panels, byColumns: true, cost: 2 * lightCost * size,
+	emit(&call{rearranges: "pack", in: []input{{value: b}}, out: []*Value{packed}, units: panels, byColumns: true, cost: 2 * lightCost * size,
 		run: func(t *tile) { c.kernels.Pack(t.out[0], t.in[0], kernels.Transposed, t.from, t.to) }})
 	return packed
 }

@@ -21,6 +21,7 @@ type cpuProgram struct {
 	backend *cpu
 	phases  []phase
 	threads []*thread
+	watched []watchedOp
 }
 
 type phase struct {
@@ -43,7 +44,7 @@ type boundCall struct {
 
 // thread is the memory that one worker uses.
 type thread struct {
-	tile    tile
+	tile
 	scratch []float32
 	_       [64]byte
 }
@@ -72,6 +73,9 @@ func (c *cpu) newProgram(calls []*call, kept []*Value) *cpuProgram {
 		var bound []boundCall
 		for _, k := range s.calls {
 			bound, mostOperands = append(bound, k.bind(operands)), max(mostOperands, len(k.in), len(k.out))
+			if c.profiler != nil {
+				bound[len(bound)-1].run = p.watch(k, s)
+			}
 		}
 		for len(p.phases) <= s.phase {
 			p.phases = append(p.phases, phase{})
@@ -138,13 +142,16 @@ func (p *cpuProgram) Run() error {
 	if p.backend.kept == nil {
 		return errClosed
 	}
+	if profiler := p.backend.profiler; profiler != nil {
+		defer profiler.end(profiler.begin(), p)
+	}
 	for _, phase := range p.phases {
 		p.backend.pool.Run(len(phase.tasks), phase.do)
 	}
 	var err error
 	for _, t := range p.threads {
-		if t.tile.err != nil {
-			err, t.tile.err = t.tile.err, nil
+		if t.err != nil {
+			err, t.err = t.err, nil
 		}
 	}
 	return err

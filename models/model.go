@@ -67,6 +67,8 @@ type Run struct {
 	Pool *kernels.Pool
 	// Backend, if set, opens the device that neural networks run on, in place of the CPU. Folds call it concurrently.
 	Backend func() (autograd.Backend, error)
+	// Profiler, if set, times the ops of neural networks on the CPU.
+	Profiler *autograd.Profiler
 	// Progress, if set, is told that done of a stage's total units are finished.
 	// Folds that run side by side call it concurrently.
 	Progress func(stage string, done, total int)

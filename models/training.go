@@ -22,8 +22,8 @@ type Network interface {
 type Training struct {
 	autograd.Backend
 
-	steps  []autograd.Program
-	losses []*autograd.Value
+	steps    []Step
+	programs []autograd.Program // of one epoch, in order
 }
 
 // Step is one kind of optimiser step.
@@ -34,12 +34,14 @@ type Step struct {
 	PerEpoch int
 }
 
+func (s Step) values() []*autograd.Value { return append([]*autograd.Value{s.Loss}, s.Updates...) }
+
 // NewBackend returns the device that the run computes on.
 func (r Run) NewBackend() (autograd.Backend, error) {
 	if r.Backend != nil {
 		return r.Backend()
 	}
-	return autograd.NewCPU(r.Pool)
+	return r.Profiler.NewCPU(r.Pool)
 }
 
 // NewTraining compiles the steps of an epoch.
@@ -48,20 +50,20 @@ func (r Run) NewTraining(steps ...Step) (*Training, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Training{Backend: backend}
+	t := &Training{Backend: backend, steps: steps}
 	for _, step := range steps {
-		program, err := autograd.Compile(backend, append([]*autograd.Value{step.Loss}, step.Updates...)...)
+		program, err := autograd.Compile(backend, step.values()...)
 		if err != nil {
 			return nil, errors.Join(err, backend.Close())
 		}
-		t.steps, t.losses = append(t.steps, slices.Repeat([]autograd.Program{program}, step.PerEpoch)...), append(t.losses, step.Loss)
+		t.programs = append(t.programs, slices.Repeat([]autograd.Program{program}, step.PerEpoch)...)
 	}
 	return t, nil
 }
 
 // Epoch runs one epoch. It allocates nothing.
 func (t *Training) Epoch(ctx context.Context) error {
-	for _, step := range t.steps {
+	for _, step := range t.programs {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -70,6 +72,20 @@ func (t *Training) Epoch(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Cost returns the work of one epoch. Its working set is that of the largest step.
+func (t *Training) Cost() (epoch autograd.Cost, err error) {
+	for _, step := range t.steps {
+		cost, err := autograd.CostOf(step.values()...)
+		if err != nil {
+			return epoch, err
+		}
+		epoch.FLOPs += float64(step.PerEpoch) * cost.FLOPs
+		epoch.Bytes += float64(step.PerEpoch) * cost.Bytes
+		epoch.WorkingSet = max(epoch.WorkingSet, cost.WorkingSet)
+	}
+	return epoch, nil
 }
 
 // checkEvery is the number of epochs between looks at the loss, each of which has to wait for the device.
@@ -82,9 +98,9 @@ func (t *Training) Run(ctx context.Context, run Run, epochs int) error {
 			return err
 		}
 		if epoch%checkEvery == 0 || epoch == epochs {
-			losses := make([]float32, len(t.losses))
-			for i, loss := range t.losses {
-				value, err := finite(t.Read(loss))
+			losses := make([]float32, len(t.steps))
+			for i, step := range t.steps {
+				value, err := finite(t.Read(step.Loss))
 				if err != nil {
 					return fmt.Errorf("by epoch %d, %w", epoch, err)
 				}
