@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,16 +28,19 @@ type Case struct {
 type Work struct {
 	// Run does the work once, or queues it on a device.
 	Run func() error
-	// FLOPs and Bytes are the arithmetic and the least memory traffic of one run, or 0 if neither describes it.
-	FLOPs, Bytes float64
+	// Cost is that of one run, with 0 for a figure that does not describe it.
+	autograd.Cost
+	// Threads is how many it may use.
+	Threads int
 
 	backend autograd.Backend // nil if the work holds none
+	folder  string           // its temporary files, if any
 }
 
 // Close frees what the work holds.
 func (w Work) Close() error {
 	if w.backend == nil {
-		return nil
+		return os.RemoveAll(w.folder)
 	}
 	return w.backend.Close()
 }
@@ -66,7 +70,7 @@ func (k kind) at(shape []int) Case {
 // Select returns the cases whose names start with any of the prefixes, or all if there are none.
 // A whole name followed by a shape, such as "gemm/5,6,7", selects that shape.
 func Select(prefixes ...string) ([]Case, error) {
-	kinds := slices.Concat(kernelKinds(), treeKinds(), modelKinds())
+	kinds := slices.Concat(kernelKinds(), treeKinds(), modelKinds(), featureKinds())
 	var all []Case
 	for _, k := range kinds {
 		for _, shape := range k.shapes {
@@ -132,11 +136,19 @@ func (c Case) Prepare(ctx context.Context, run models.Run) (Work, error) {
 		return Work{}, err
 	}
 	run.Seed = 1
-	return c.kind.prepare(machine{ctx, run.Pool, run, set}, c.shape)
+	work, err := c.kind.prepare(machine{ctx, run.Pool, run, set}, c.shape)
+	work.Threads = cmp.Or(work.Threads, run.Pool.Threads())
+	return work, err
+}
+
+// Timing is the mean time of some runs.
+type Timing struct {
+	Seconds float64
+	Runs    int
 }
 
 // Time returns the mean time of a run, after one to warm up, over at least the given duration. It waits for the device.
-func (w Work) Time(ctx context.Context, atLeast time.Duration) (seconds float64, err error) {
+func (w Work) Time(ctx context.Context, atLeast time.Duration) (Timing, error) {
 	nothing := autograd.Zeros(1, 1)
 	wait := func() error {
 		if w.backend == nil {
@@ -145,19 +157,19 @@ func (w Work) Time(ctx context.Context, atLeast time.Duration) (seconds float64,
 		return failure(w.backend.Read(nothing))
 	}
 	if err := cmp.Or(w.Run(), wait()); err != nil {
-		return 0, err
+		return Timing{}, err
 	}
 	start, runs := time.Now(), 0
-	for batch := 1; runs == 0 || time.Since(start) < atLeast; batch = 1 + runs/16 { // batches hide the clock's own cost
+	for batch := 1; time.Since(start) <= atLeast || runs == 0; batch = 1 + runs/16 { // batches hide the clock's own cost
 		for range batch {
 			if err := cmp.Or(w.Run(), ctx.Err()); err != nil {
-				return 0, err
+				return Timing{}, err
 			}
 		}
 		if err := wait(); err != nil {
-			return 0, err
+			return Timing{}, err
 		}
 		runs += batch
 	}
-	return time.Since(start).Seconds() / float64(runs), nil
+	return Timing{time.Since(start).Seconds() / float64(runs), runs}, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/lncast/lncast/autograd"
 	"github.com/lncast/lncast/bench"
 	"github.com/lncast/lncast/kernels"
 	"github.com/lncast/lncast/models"
@@ -22,6 +23,7 @@ func Benchmark(b *testing.B) {
 			defer pool.Close()
 			work, err := c.Prepare(b.Context(), models.Run{Pool: pool})
 			require.NoError(b, err)
+			defer func() { assert.NoError(b, work.Close()) }()
 			b.ReportAllocs()
 			for b.Loop() {
 				if err := work.Run(); err != nil {
@@ -76,5 +78,25 @@ func TestEveryKindRunsAtASmallShape(t *testing.T) {
 		require.NoError(t, err, name)
 		_, err = work.Time(t.Context(), 0)
 		assert.NoError(t, err, name)
+		assert.NoError(t, work.Close(), name)
+	}
+}
+
+func TestLimitIsTheSlowerOfArithmeticAndTheLevelThatHoldsTheWork(t *testing.T) {
+	roofline := bench.Roofline{FLOPs: 100, Levels: []bench.Level{{"L1", 10, 50}, {"L2", 100, 20}, {"memory", 0, 5}}}
+	for _, c := range []struct {
+		cost    autograd.Cost
+		seconds float64
+		bound   string
+	}{
+		{autograd.Cost{}, 0, ""},
+		{autograd.Cost{FLOPs: 300, Bytes: 100, WorkingSet: 10}, 3, "fma"},
+		{autograd.Cost{Bytes: 100, WorkingSet: 10}, 2, "L1"},
+		{autograd.Cost{FLOPs: 300, Bytes: 100, WorkingSet: 11}, 5, "L2"},
+		{autograd.Cost{FLOPs: 300, Bytes: 200, WorkingSet: 200}, 40, "memory"},
+	} {
+		seconds, bound := roofline.Limit(bench.Work{Cost: c.cost})
+		assert.Equal(t, c.seconds, seconds)
+		assert.Equal(t, c.bound, bound)
 	}
 }

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/lncast/lncast/models"
@@ -47,10 +48,11 @@ func modelKinds() (kinds []kind) {
 				if err != nil {
 					return Work{}, err
 				}
-				if err := training.Run(m.ctx, run, epoch.after); err != nil {
+				cost, err := training.Cost()
+				if err := cmp.Or(err, training.Run(m.ctx, run, epoch.after)); err != nil {
 					return Work{}, errors.Join(err, training.Close())
 				}
-				return Work{Run: func() error { return training.Epoch(m.ctx) }, backend: training}, nil
+				return Work{Run: func() error { return training.Epoch(m.ctx) }, Cost: cost, backend: training}, nil
 			})
 		}
 		add("job", func(m machine, data *dataset.Dataset, run models.Run) (Work, error) {

@@ -46,6 +46,10 @@ func propagate(m machine, links *tensor.CSR, width int) (Work, error) {
 	for range roundTrips {
 		x = back.Mul(there.Mul(x))
 	}
+	cost, err := autograd.CostOf(x)
+	if err != nil {
+		return Work{}, err
+	}
 	backend, err := m.run.NewBackend()
 	if err != nil {
 		return Work{}, err
@@ -54,7 +58,7 @@ func propagate(m machine, links *tensor.CSR, width int) (Work, error) {
 	if err != nil {
 		return Work{}, errors.Join(err, backend.Close())
 	}
-	return Work{Run: program.Run, FLOPs: 4 * roundTrips * float64(width*links.Count()), backend: backend}, nil
+	return Work{Run: program.Run, Cost: cost, backend: backend}, nil
 }
 
 func averaging(links *tensor.CSR) *autograd.Sparse {

@@ -35,10 +35,10 @@ func lineColour(place int, line study.Line) colour {
 	return palette[place%len(palette)]
 }
 
-// drawChart returns an svg element. The page draws the title and the legend, where they cover no line.
-func drawChart(chart study.Chart) (template.HTML, error) {
+// newPlot returns an empty grid with the given labels on its axes.
+func newPlot(x, y string) *plot.Plot {
 	p := plot.New()
-	p.X.Label.Text, p.Y.Label.Text = chart.X, chart.Y
+	p.X.Label.Text, p.Y.Label.Text = x, y
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font.Variant, axis.Tick.Label.Font.Variant = "Sans", "Sans"
 		axis.Label.TextStyle.Font.Size, axis.Tick.Label.Font.Size = 10, 9
@@ -46,6 +46,12 @@ func drawChart(chart study.Chart) (template.HTML, error) {
 	grid := plotter.NewGrid()
 	grid.Horizontal.Color, grid.Vertical.Color = colour(0xe4e8ea), colour(0xe4e8ea)
 	p.Add(grid)
+	return p
+}
+
+// drawChart returns an svg element. The page draws the title and the legend, where they cover no line.
+func drawChart(chart study.Chart) (template.HTML, error) {
+	p := newPlot(chart.X, chart.Y)
 	for place, line := range chart.Lines {
 		if err := addLine(p, chart, place, line); err != nil {
 			return "", fmt.Errorf("%s: %w", chart.Title, err)

@@ -73,7 +73,7 @@ func (e *explainCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	var result explanation
-	err = e.source.compute(cmd, source.Seed, func(run models.Run) error {
+	err = e.source.compute(cmd, source.Seed, append(e.source.inputs(), e.report), func(run models.Run) error {
 		if err := source.train(cmd, run); err != nil {
 			return err
 		}
@@ -138,7 +138,7 @@ func (e *explainCommand) prepare(cmd *cobra.Command) (s source, q explain.Questi
 		q.Disease, err = s.findDisease(e.disease)
 	}
 	if err == nil && e.report != "" {
-		err = checkOutput(cmd, e.report, append(e.source.data.inputs(), e.source.from, e.source.newSequences))
+		err = checkOutput(cmd, e.report, e.source.inputs())
 	}
 	return s, q, err
 }

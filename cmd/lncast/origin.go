@@ -51,9 +51,10 @@ var plainWord = regexp.MustCompile(`^[\w./:=,@+-]+$`)
 
 // commandLine leaves out the flags that change no result.
 func commandLine(cmd *cobra.Command) string {
+	idle := []string{"shard", "log", "report", "table", "format", "threads", "export-folds", "profile", "trace", "cpuprofile", "memprofile"}
 	words := cmd.Flags().Args()
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if !flag.Changed || slices.Contains([]string{"shard", "log", "report", "table", "format", "threads", "export-folds"}, flag.Name) {
+		if !flag.Changed || slices.Contains(idle, flag.Name) {
 			return
 		}
 		values := []string{flag.Value.String()}

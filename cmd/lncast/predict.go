@@ -60,7 +60,7 @@ func (p *predictCommand) run(cmd *cobra.Command, _ []string) error {
 	p.noteOnQuery(cmd, source)
 
 	var ranking *rank.Ranking
-	err = p.source.compute(cmd, source.Seed, func(run models.Run) (err error) {
+	err = p.source.compute(cmd, source.Seed, p.source.inputs(), func(run models.Run) (err error) {
 		if err = source.train(cmd, run); err == nil {
 			ranking, err = rank.Pairs(cmd.Context(), run, source.subjects, source.scorer(), p.query)
 		}

@@ -20,6 +20,7 @@ type runFlags struct {
 	seed            uint64
 	threads         int
 	device          deviceFlag
+	profile         profileFlags
 }
 
 // register adds the flags to cmd, and every model's settings to its help.
@@ -30,6 +31,7 @@ func (f *runFlags) register(cmd *cobra.Command, modelHelp string) {
 	flags.Uint64Var(&f.seed, "seed", 1, "`N` decides every random choice")
 	flags.IntVar(&f.threads, "threads", 0, "use at most `N` threads, which changes no result (default all cores)")
 	f.device.register(cmd)
+	f.profile.register(cmd, &f.device)
 	cmd.Long += "\n" + settingsHelp()
 }
 
@@ -92,8 +94,12 @@ func (f *runFlags) model(fallback string) (models.Model, error) {
 }
 
 // compute does work with the threads and a progress bar, which is gone before anything else is printed.
-func (f *runFlags) compute(cmd *cobra.Command, seed uint64, work func(run models.Run) error) error {
-	run := models.Run{Seed: seed, Pool: kernels.NewPool(f.threads)}
+// files are all that the command reads or writes, which no profile may replace.
+func (f *runFlags) compute(cmd *cobra.Command, seed uint64, files []string, work func(run models.Run) error) error {
+	if err := f.profile.check(cmd, files); err != nil {
+		return err
+	}
+	run := models.Run{Seed: seed, Pool: kernels.NewPool(f.threads), Profiler: f.profile.profiler}
 	defer run.Pool.Close()
 	if gpu := f.device.gpu; gpu != nil {
 		run.Backend = gpu.NewBackend

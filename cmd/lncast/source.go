@@ -27,6 +27,9 @@ func (f *sourceFlags) register(cmd *cobra.Command, modelHelp string) {
 	f.data.register(cmd)
 }
 
+// inputs returns the files that open has read.
+func (f *sourceFlags) inputs() []string { return append(f.data.inputs(), f.from, f.newSequences) }
+
 // source is a model that may still have to be trained, so that a query can be checked first.
 type source struct {
 	*modelfile.File

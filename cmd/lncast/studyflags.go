@@ -96,7 +96,7 @@ func (f *studyFlags) carryOut(cmd *cobra.Command, j *job) error {
 		err = j.writeExtra()
 	}
 	if err == nil {
-		err = f.compute(cmd, f.seed, func(run models.Run) (err error) {
+		err = f.compute(cmd, f.seed, append([]string{f.log, f.report, j.extraOutput}, j.files...), func(run models.Run) (err error) {
 			records, err = tasks.Run(cmd.Context(), run, batches, log)
 			return err
 		})

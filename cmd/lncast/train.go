@@ -48,7 +48,7 @@ func (t *trainCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	file := &modelfile.File{Model: model, Seed: t.seed, Data: data}
-	err = t.compute(cmd, t.seed, func(run models.Run) (err error) {
+	err = t.compute(cmd, t.seed, append(t.data.inputs(), t.output), func(run models.Run) (err error) {
 		file.Trained, err = model.Fit(cmd.Context(), data, run)
 		return err
 	})
