@@ -46,8 +46,9 @@ func featureKinds() []kind {
 		}),
 		on("stack/score", func(m machine, data *dataset.Dataset) (Work, error) {
 			trained, err := stack.New().Fit(m.ctx, data, m.run)
+			lncRNAs, diseases := models.OrAll(nil, len(data.LncRNAs)), models.OrAll(nil, len(data.Diseases))
 			return Work{Run: func() error {
-				return models.ScoreTiles(m.ctx, m.run, trained, nil, nil, func([]int, *tensor.Dense) {})
+				return models.ScoreTiles(m.ctx, m.run, trained, lncRNAs, diseases, func([]int, *tensor.Dense) {})
 			}}, err
 		}),
 		on("metrics", func(m machine, data *dataset.Dataset) (Work, error) {
