@@ -14,6 +14,8 @@ type call struct {
 	// units is the number of rows, or of panels if the call is alone in cutting its work by columns.
 	units     int
 	byColumns bool
+	// sums says that its units are its inputs' rows, which it adds up in parts; see sumInParts.
+	sums bool
 	// cost is roughly the time of one unit, in multiply-adds of a matrix product.
 	cost int
 	run  func(t *tile)

@@ -25,6 +25,11 @@ func (c *cpu) lowerProduct(op OpMatMul, n *Node, emit func(*call)) {
 		return
 	}
 
+	if op == (OpMatMul{TransA: true}) && n.In[2] == nil && n.In[3] == nil && !a.IsLeaf() && a.rows*a.cols >= tallValues && depth >= 4*parts*cols {
+		c.sumInParts(n, emit)
+		return
+	}
+
 	k := newCall(n)
 	k.in[0].tiled, k.in[1].tiled = !op.TransA, false
 	k.cost = depth * max(cols, lightCost)
@@ -54,6 +59,41 @@ func (c *cpu) lowerProduct(op OpMatMul, n *Node, emit func(*call)) {
 		}
 	}
 	emit(k)
+}
+
+// A product along the rows of a tall operand is summed in a fixed number of parts, a fixed number of rows at a time.
+// Since neither goes by the threads, nor do the bits of the result.
+const (
+	tallValues = 1 << 22
+	parts      = 16
+	partStep   = 48
+)
+
+func partRows(rows int) int { return (rows + parts*partStep - 1) / (parts * partStep) * partStep }
+
+// sumInParts emits aᵀ·b so that it takes a tile by tile from the stage that makes it. A matrix that nothing
+// else needs whole, such as the gradient of all pairs' scores, is then never stored.
+func (c *cpu) sumInParts(n *Node, emit func(*call)) {
+	a, b, result := n.In[0], n.In[1], n.Out[0]
+	height := partRows(a.rows)
+	count := (a.rows + height - 1) / height
+	sums := &Value{rows: count * result.rows, cols: result.cols}
+	emit(&call{node: n, sums: true, in: []input{{a, true}, {b, true}}, out: []*Value{sums}, units: a.rows, cost: result.rows * result.cols,
+		run: func(t *tile) {
+			part := t.from / height
+			sum, p := t.out[0].RowRange(part*result.rows, (part+1)*result.rows), kernels.Product{A: t.in[0], ALayout: kernels.Transposed, B: t.in[1]}
+			if t.from%height > 0 {
+				p.Addend = sum
+			}
+			c.kernels.Gemm(sum, p)
+		}})
+	emit(&call{rearranges: "add parts", in: []input{{value: sums}}, out: n.Out, units: result.rows, cost: count * lightCost * result.cols,
+		run: func(t *tile) {
+			c.kernels.Broadcast(t.out[0], t.in[0].RowRange(t.from, t.to))
+			for first := result.rows; first < sums.rows; first += result.rows {
+				c.kernels.Binary(kernels.Add, t.out[0], t.out[0], t.in[0].RowRange(first+t.from, first+t.to))
+			}
+		}})
 }
 
 func (c *cpu) transpose(result, x *Value) *call {

@@ -29,10 +29,11 @@ type phase struct {
 	do    func(worker, task int)
 }
 
-// task is one tile of a stage.
+// task is a range of a stage's units.
 type task struct {
 	calls    []boundCall
 	from, to int
+	step     int // the height of its tiles
 	cost     int
 	home     int // the thread that should usually run it
 }
@@ -65,8 +66,8 @@ func (c *cpu) newProgram(calls []*call, kept []*Value) *cpuProgram {
 	threads, scratch, mostOperands := c.pool.Threads(), 0, 0
 	for _, s := range stages {
 		tasks := s.cut(threads, place(local[s], leastRows)/leastRows)
-		tallest := slices.MaxFunc(tasks, func(a, b task) int { return (a.to - a.from) - (b.to - b.from) })
-		scratch = max(scratch, place(local[s], tallest.to-tallest.from))
+		tallest := slices.MaxFunc(tasks, func(a, b task) int { return a.step - b.step })
+		scratch = max(scratch, place(local[s], tallest.step))
 		for _, b := range local[s] {
 			operands[b.value] = b.operand(nil)
 		}
@@ -109,6 +110,13 @@ func (s *stage) cut(threads, scratchPerRow int) []task {
 	for _, k := range s.calls {
 		cost += k.cost * units
 	}
+	if slices.ContainsFunc(s.calls, func(k *call) bool { return k.sums }) {
+		var tasks []task
+		for from, height := 0, partRows(units); from < units; from += height {
+			tasks = append(tasks, task{from: from, to: min(from+height, units), step: partStep, cost: cost / parts, home: from * threads / units})
+		}
+		return tasks
+	}
 	count := min(max(cost/usualTile, units*scratchPerRow/scratchSize+1), units/least)
 	if threads > 1 {
 		count = min((count+threads-1)/threads*threads, cost/leastTile)
@@ -118,7 +126,8 @@ func (s *stage) cut(threads, scratchPerRow int) []task {
 	count = max(1, min(count, groups))
 	tasks := make([]task, count)
 	for i := range tasks {
-		tasks[i] = task{from: groups * i / count * unit, to: min(groups*(i+1)/count*unit, units), cost: cost / count, home: i * threads / count}
+		from, to := groups*i/count*unit, min(groups*(i+1)/count*unit, units)
+		tasks[i] = task{from: from, to: to, step: to - from, cost: cost / count, home: i * threads / count}
 	}
 	return tasks
 }
@@ -132,7 +141,7 @@ func (k *call) bind(operands map[*Value]operand) boundCall {
 	}
 	for _, v := range k.out {
 		o := operands[v]
-		o.tiled = !k.byColumns
+		o.tiled = !k.byColumns && !k.sums
 		bound.out = append(bound.out, o)
 	}
 	return bound
@@ -158,10 +167,16 @@ func (p *cpuProgram) Run() error {
 }
 
 func (w *thread) run(task *task) {
+	for w.from = task.from; w.from < task.to; w.from = w.to {
+		w.to = min(w.from+task.step, task.to)
+		w.runTile(task.calls)
+	}
+}
+
+func (w *thread) runTile(calls []boundCall) {
 	t := &w.tile
-	t.from, t.to = task.from, task.to
-	for i := range task.calls {
-		k := &task.calls[i]
+	for i := range calls {
+		k := &calls[i]
 		t.in, t.out = t.in[:len(k.in)], t.out[:len(k.out)]
 		for j := range k.in {
 			k.in[j].cut(&t.in[j], t.from, t.to, w.scratch)

@@ -12,7 +12,7 @@ type stage struct {
 func chain(calls []*call) (stages []*stage) {
 	accesses := make([]schedule.Call[*Value], len(calls))
 	for i, k := range calls {
-		accesses[i] = schedule.Call[*Value]{Out: k.out, Written: k.written, ByColumns: k.byColumns}
+		accesses[i] = schedule.Call[*Value]{Out: k.out, Written: k.written, ByColumns: k.byColumns || k.sums}
 		for _, in := range k.in {
 			accesses[i].In = append(accesses[i].In, schedule.Input[*Value]{Value: in.value, Tiled: in.tiled})
 		}

@@ -99,3 +99,33 @@ func TestThreadsNeverChangeABit(t *testing.T) {
 		require.Equal(t, alone, step(7), "seed %d", seed)
 	}
 }
+
+func TestATallProductIsSummedWithoutStoringItsOperand(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(7))
+	const tall, wide = 4099, 1031
+	random := rand.New(rand.NewPCG(1, 1))
+	left, right := tensor.NewDense(tall, 3), tensor.NewDense(3, wide)
+	for _, m := range []*tensor.Dense{left, right} {
+		for i := range m.Data {
+			m.Data[i] = random.Float32()
+		}
+	}
+	x := Variable(left)
+	product := x.MatMul(Variable(right)).TMatMul(x)
+
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	got, err := Evaluate(newCPU(t, 1), product)
+	runtime.ReadMemStats(&after)
+	require.NoError(t, err)
+	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(tall*wide), "a quarter of the operand's bytes")
+
+	want, err := Evaluate(newCPU(t, 1), Constant(right).TMatMul(x.TMatMul(x)))
+	require.NoError(t, err)
+	assert.InEpsilonSlice(t, want.Data, got.Data, 1e-5)
+	for _, threads := range []int{2, 7} {
+		again, err := Evaluate(newCPU(t, threads), product)
+		require.NoError(t, err)
+		assert.Equal(t, got, again)
+	}
+}

@@ -68,7 +68,7 @@ func TestEveryKindRunsAtASmallShape(t *testing.T) {
 			continue // whole trainings, of the same parts
 		}
 		var cases []bench.Case
-		for _, shape := range []string{"/9,7", "/9,7,20", "/9,7,8,20,20,20"} {
+		for _, shape := range []string{"/9,7", "/9,7,20", "/9,7,5,3,20", "/9,7,8,20,20,20"} {
 			if fitting, err := bench.Select(strings.TrimRight(name, "/0123456789,") + shape); err == nil {
 				cases = append(cases, fitting...)
 			}

@@ -24,19 +24,30 @@ def output(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
+# The times so far of each network's variants, by its script and options.
+SEEN: dict[tuple[str, ...], dict[tuple[str, str], float]] = defaultdict(dict)
+
+
 def network(name: str, propagations: str, modes: str, device: str, shape: str | None) -> Timings:
-    """Each variant has a process of its own, since not every one can be compiled or captured on every device."""
+    """Each variant has a process of its own, since not every one can be compiled or captured on every device.
+
+    One that took over a third longer than the fastest is not timed again.
+    """
     options = ["--device", device]
     if shape:
         options += ["--shape", shape, "--epochs", "50" if device == "cpu" else "500"]
+    seen = SEEN[name, *options]
     for propagation, mode in product(propagations.split(","), modes.split(",")):
+        if seen.get((propagation, mode), 0) > 4 / 3 * min(seen.values(), default=0):
+            continue
         try:
             text = output(sys.executable, PEERS / f"{name}.py", "--propagation", propagation, "--mode", mode, *options)
         except subprocess.CalledProcessError:
             print(f"the peer {name} {propagation} {mode} failed, and is left out", flush=True)
             continue
         (ms,) = re.findall(r" ms/epoch ([\d.]+)", text)
-        for case in [f"epoch/{shape}"] if shape else ["epoch", "late-epoch"]:
+        seen[propagation, mode] = float(ms)
+        for case in [f"epoch/{shape}"] if shape else ["epoch"] if name == "gcn" else ["epoch", "late-epoch"]:
             yield f"{name}/{case}", f"PyTorch {propagation} {mode}", float(ms)
 
 
@@ -63,6 +74,7 @@ def gemm(shape: str | None) -> Timings:
 GROUPS: dict[str, Callable[[str | None], Timings]] = {
     "resgcna": lambda shape: network("resgcna", "pyg,sparse,dense", "eager,compile", "cpu", shape),
     "hgcgan": lambda shape: network("hgcgan", "sparse,dense", "eager,compile", "cpu", shape),
+    "gcn": lambda shape: network("gcn", "sparse", "eager,compile", "cpu", shape),
     "trees": trees,
     "classifiers": classifiers,
     "gemm": gemm,

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Times lncast beside PyTorch and scikit-learn: bench/compare.sh [--rounds N] [resgcna hgcgan trees classifiers gemm]
+# Times lncast beside PyTorch and scikit-learn: bench/compare.sh [--rounds N] [resgcna hgcgan gcn trees classifiers gemm]
 # It installs them with micromamba, unless PEERS names an environment that has them.
 set -euo pipefail
 cd "$(dirname "$0")/.."

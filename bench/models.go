@@ -48,11 +48,7 @@ func modelKinds() (kinds []kind) {
 				if err != nil {
 					return Work{}, err
 				}
-				cost, err := training.Cost()
-				if err := cmp.Or(err, training.Run(m.ctx, run, epoch.after)); err != nil {
-					return Work{}, errors.Join(err, training.Close())
-				}
-				return Work{Run: func() error { return training.Epoch(m.ctx) }, Cost: cost, backend: training}, nil
+				return m.epochs(training, epoch.after)
 			})
 		}
 		add("job", func(m machine, data *dataset.Dataset, run models.Run) (Work, error) {
@@ -65,7 +61,16 @@ func modelKinds() (kinds []kind) {
 			}}, nil
 		})
 	}
-	return append(kinds, propagationKinds()...)
+	return append(append(kinds, gcnKind()), propagationKinds()...)
+}
+
+// epochs returns the work of one more epoch, after the given number.
+func (m machine) epochs(training *models.Training, after int) (Work, error) {
+	cost, err := training.Cost()
+	if err := cmp.Or(err, training.Run(m.ctx, m.run, after)); err != nil {
+		return Work{}, errors.Join(err, training.Close())
+	}
+	return Work{Run: func() error { return training.Epoch(m.ctx) }, Cost: cost, backend: training}, nil
 }
 
 func pairData(shape []int) (*dataset.Dataset, error) {
