@@ -156,15 +156,25 @@ func (s *randomSplitter) drawCandidates(drawn, count int, places []featurePlace)
 
 // partition copies samples to dst, left child first. rightSizes comes in with the parent's class sizes.
 func partition(dst, samples []kernels.Sample, values []float32, by split, leftSizes, rightSizes []int32) {
-	left, right, at := 0, int(by.left), 0
+	left, right := 0, int(by.left)
 	for class, size := range rightSizes {
-		start := left
-		for _, sample := range samples[:size] {
-			goesRight := bit(values[at] > by.threshold)
-			dst[left+(right-left)&-goesRight] = sample
-			left, right, at = left+1-goesRight, right+goesRight, at+lanes
-		}
-		leftSizes[class] = int32(left - start)
-		rightSizes[class], samples = size-leftSizes[class], samples[size:]
+		lefts := deal(dst, samples[:size], values, by.threshold, left, right)
+		leftSizes[class], rightSizes[class] = int32(lefts), size-int32(lefts)
+		left, right = left+lefts, right+int(size)-lefts
+		samples, values = samples[size:], values[min(int(size)*lanes, len(values)):]
 	}
+}
+
+// deal copies each sample to the next place on the left or on the right, and returns how many went left.
+// Inlined, it would run out of registers.
+//
+//go:noinline
+func deal(dst, samples []kernels.Sample, values []float32, threshold float32, left, right int) int {
+	start := left
+	for i, sample := range samples {
+		goesRight := bit(values[i*lanes] > threshold)
+		dst[left+(right-left)&-goesRight] = sample
+		left, right = left+1-goesRight, right+goesRight
+	}
+	return left - start
 }

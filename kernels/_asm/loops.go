@@ -145,8 +145,25 @@ type place struct {
 }
 
 func (w width) each(body func(p place)) {
+	w.eachFew(1, func(places ...place) { body(places[0]) })
+}
+
+// eachFew hands body n vectors at a time, and the last ones singly.
+func (w width) eachFew(n int, body func(places ...place)) {
 	g := w.g
 	offset := g.clone(imm(0))
+	if n > 1 {
+		end := g.clone(w.wholeEnd)
+		g.SUBQ(imm((n-1)*g.bytes()), end)
+		g.while(offset, end, func() {
+			var places []place
+			for range n {
+				places = append(places, place{g, g.clone(offset), nil})
+				g.ADDQ(imm(g.bytes()), offset)
+			}
+			body(places...)
+		})
+	}
 	g.while(offset, w.wholeEnd, func() {
 		body(place{g, offset, nil})
 		g.ADDQ(imm(g.bytes()), offset)

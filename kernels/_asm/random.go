@@ -11,17 +11,25 @@ func (g *generator) random() {
 		rowNumber, columns := g.broadcastInt(g.word("firstRow")), g.width("dst.Cols")
 		g.eachRow("dst", []string{"dst"}, func(row map[string]register) {
 			column := g.copy(g.laneNumbers())
-			columns.each(func(p place) {
-				x0, x1 := sum(column, schedule[0]), sum(rowNumber, schedule[1])
-				for group := range 5 {
-					for _, turn := range [2][4]int{{13, 15, 26, 6}, {17, 29, 16, 24}}[group%2] {
-						x0 = sum(x0, x1)
-						x1 = g.xor(g.rotate(x1, turn), x0)
-					}
-					x0, x1 = sum(x0, schedule[(group+1)%3]), sum(sum(schedule[(group+2)%3], g.bits(uint32(group+1))), x1)
+			// A vector's rounds form one long chain, so several go through them together.
+			columns.eachFew(3, func(places ...place) {
+				var x0, x1 []vector
+				for range places {
+					x0, x1 = append(x0, sum(column, schedule[0])), append(x1, sum(rowNumber, schedule[1]))
+					g.VPADDD(g.bits(uint32(g.lanes)), column, column)
 				}
-				p.store(row["dst"], g.mul(g.toFloat(g.apply(g.VPSRLD, x0, operand.U8(8))), g.float(1.0/(1<<24))))
-				g.VPADDD(g.bits(uint32(g.lanes)), column, column)
+				for round := range 20 {
+					for i := range places {
+						x0[i] = sum(x0[i], x1[i])
+						x1[i] = g.xor(g.rotate(x1[i], [8]int{13, 15, 26, 6, 17, 29, 16, 24}[round%8]), x0[i])
+						if group := round/4 + 1; round%4 == 3 {
+							x0[i], x1[i] = sum(x0[i], schedule[group%3]), sum(sum(schedule[(group+1)%3], g.bits(uint32(group))), x1[i])
+						}
+					}
+				}
+				for i, p := range places {
+					p.store(row["dst"], g.mul(g.toFloat(g.apply(g.VPSRLD, x0[i], operand.U8(8))), g.float(1.0/(1<<24))))
+				}
 			})
 			g.VPADDD(g.bits(1), rowNumber, rowNumber)
 		})
