@@ -151,12 +151,29 @@ func (s *histogramSplitter) count(histograms []histogram, samples []int32, first
 	for start := 0; start < len(histograms); start += together {
 		some := histograms[start:min(start+together, len(histograms))]
 		features := s.order[first+start:][:len(some)]
+		if s.candidates == 0 {
+			countInOrder(some, samples, s.stats, s.bins[first+start:], s.features)
+			continue
+		}
 		for _, i := range samples {
 			stats, bins := s.stats[i], s.bins[int(i)*s.features:][:s.features]
 			for place, feature := range features {
 				bin := &some[place][bins[feature]]
 				bin.pull, bin.weight = bin.pull+stats.pull, bin.weight+stats.weight
 			}
+		}
+	}
+}
+
+// countInOrder is the inner loop of count for features that were not shuffled, and so lie side by side.
+//
+//go:noinline
+func countInOrder(histograms []histogram, samples []int32, stats []sums, bins []uint8, features int) {
+	for _, i := range samples {
+		sample := stats[i]
+		for place, at := range bins[int(i)*features:][:len(histograms)] {
+			bin := &histograms[place][at]
+			bin.pull, bin.weight = bin.pull+sample.pull, bin.weight+sample.weight
 		}
 	}
 }

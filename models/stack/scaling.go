@@ -3,6 +3,7 @@ package stack
 import (
 	"math"
 
+	"github.com/lncast/lncast/kernels"
 	"github.com/lncast/lncast/tensor"
 )
 
@@ -18,33 +19,50 @@ func squeeze(x float32) float32 {
 	return math.Float32frombits(math.Float32bits(size) | bits&sign)
 }
 
-func newScaling(features *tensor.Dense) scaling {
-	s := scaling{tensor.NewDense(3, features.Cols)}
-	means := func(f func(j int, x float32) float32) []float64 {
-		sums := make([]float64, features.Cols)
-		for i := range features.Rows {
-			for j, x := range features.Row(i) {
-				sums[j] += float64(f(j, x))
-			}
+func newScaling(pool *kernels.Pool, features *tensor.Dense) scaling {
+	s, blocks := scaling{tensor.NewDense(3, features.Cols)}, min(pool.Threads(), features.Cols)
+	pool.Run(blocks, func(_, block int) {
+		from, to := features.Cols*block/blocks, features.Cols*(block+1)/blocks
+		fitScaling(features.Matrix().ColRange(from, to), s.Row(0)[from:to], s.Row(1)[from:to], s.Row(2)[from:to])
+	})
+	return s
+}
+
+func fitScaling(x kernels.Matrix, factor, mean, inverse []float32) {
+	means := func(add func(sums []float64, row []float32)) []float64 {
+		sums := make([]float64, x.Cols)
+		for i := range x.Rows {
+			add(sums, x.Row(i))
 		}
 		for j := range sums {
-			sums[j] /= float64(features.Rows)
+			sums[j] /= float64(x.Rows)
 		}
 		return sums
 	}
-	factor, mean, inverse := s.Row(0), s.Row(1), s.Row(2)
-	for j, size := range means(func(_ int, x float32) float32 { return max(x, -x) }) {
+	for j, size := range means(func(sums []float64, row []float32) {
+		for j, value := range row {
+			sums[j] += math.Abs(float64(value))
+		}
+	}) {
 		factor[j] = float32(4 / (size + 1e-9))
 	}
-	for j, m := range means(func(j int, x float32) float32 { return squeeze(x * factor[j]) }) {
+	for j, m := range means(func(sums []float64, row []float32) {
+		for j, value := range row {
+			sums[j] += float64(squeeze(value * factor[j]))
+		}
+	}) {
 		mean[j] = float32(m)
 	}
-	for j, variance := range means(func(j int, x float32) float32 { x = squeeze(x*factor[j]) - mean[j]; return x * x }) {
+	for j, variance := range means(func(sums []float64, row []float32) {
+		for j, value := range row {
+			value = squeeze(value*factor[j]) - mean[j]
+			sums[j] += float64(value * value)
+		}
+	}) {
 		if variance > 1e-9 {
 			inverse[j] = float32(1 / math.Sqrt(variance))
 		}
 	}
-	return s
 }
 
 // apply works in place.

@@ -49,8 +49,11 @@ func (m *Model) Fit(ctx context.Context, data *dataset.Dataset, run models.Run) 
 	if err != nil {
 		return nil, err
 	}
-	t := &trained{scaling: newScaling(e.features)}
-	t.scaling.apply(e.features.Data)
+	t := &trained{scaling: newScaling(run.Pool, e.features)}
+	threads, rows := run.Pool.Threads(), e.features.Rows
+	run.Pool.Run(threads, func(_, block int) {
+		t.scaling.apply(e.features.Data[rows*block/threads*featureCount : rows*(block+1)/threads*featureCount])
+	})
 
 	fitForest := func(i int, ensemble trees.Ensemble) func(context.Context) error {
 		return func(ctx context.Context) (err error) {
