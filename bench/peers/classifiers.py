@@ -10,11 +10,12 @@ import time
 import warnings
 from typing import Any
 
-from extratrees import pair_problem
 from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from xgboost import XGBClassifier
+
+from extratrees import pair_problem
 
 CLASSIFIERS: dict[str, Any] = {
     "random-forest scikit-learn": RandomForestClassifier(n_jobs=-1),

@@ -9,6 +9,7 @@ import argparse
 import time
 
 import torch
+
 from resgcna import capture, gip, random_associations, top_k_graph
 
 ROUND_TRIPS, RUNS = 10, 200
