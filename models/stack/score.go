@@ -28,11 +28,12 @@ func (t *trained) Score(ctx context.Context, run models.Run, lncRNAs, diseases [
 		return nil, err
 	}
 	// In training, an empty row mostly means that its only pair was hidden, so the classifiers favour empty rows.
-	// For a user it means that nothing is known. Such rows keep their order, but stay below the average lncRNA.
+	// For a user it means that nothing is known. Such a row stays below the average lncRNA, and takes half of
+	// its log score from that, since the classifiers may have seen no empty row that had a pair.
 	for i, lncRNA := range lncRNAs {
 		for j := 0; j < len(diseases) && t.byLncRNA.Degree(lncRNA) == 0; j++ {
 			score, ceiling := scores.At(i, j), t.ceilings.Data[diseases[j]]
-			scores.Set(i, j, ceiling*(score/(score+ceiling)))
+			scores.Set(i, j, ceiling*float32(math.Sqrt(float64(score/(score+ceiling)))))
 		}
 	}
 	return scores, nil
